@@ -12,11 +12,17 @@ export interface Selecting<Field extends string = never> {
 
 /** A value that starts with a dash would be read as another flag. */
 export function flagArguments(flag: string, values: readonly string[]): string[] {
-  return values.flatMap((value) => (value.startsWith('-') ? [`--${flag}=${value}`] : [`--${flag}`, value]));
+  // A loop, since `flatMap` is several times slower and every count of every row has a selector.
+  const words: string[] = [];
+  for (const value of values) {
+    if (value.startsWith('-')) words.push(`--${flag}=${value}`);
+    else words.push(`--${flag}`, value);
+  }
+  return words;
 }
 
 export function narrow(selector: readonly string[], ...clauses: string[]): Selector {
-  return [...selector, ...flagArguments('where', clauses)];
+  return selector.concat(flagArguments('where', clauses));
 }
 
 /** The values that a selector gives each flag. */

@@ -1,6 +1,6 @@
 import { UsageError } from '../../model/errors.js';
 import { listOf } from '../../model/text.js';
-import { type Cell, cellOf, contrastRuns, sliceTasks } from '../comparisons/contrast.js';
+import { type Cell, cellOf, contrast, contrastRuns, sliceTasks } from '../comparisons/contrast.js';
 import { type GridTask, pairUp, taskGrid } from '../comparisons/task-grid.js';
 import { type ComparisonRow, correctRows } from '../comparisons/verdict.js';
 import type { KnownDimension } from '../dimensions/dimension.js';
@@ -62,7 +62,7 @@ export function testSpans(scoped: Scoped, spans: readonly Span[], by: readonly K
       sliceTasks(grid, by, ({ sides }) => [...sides.values()].map((side) => side.facts)).map(
         ({ values, tasks, clauses }) => ({
           values,
-          row: { ...span, ...contrastRuns(scoped, runs, pairUp(tasks, ...runs), clauses) },
+          row: { ...span, ...contrastRuns(scoped, runs, contrast(pairUp(tasks, ...runs)), clauses) },
         }),
       ),
     ),

@@ -16,7 +16,7 @@ import type { System } from '../systems.js';
 import type { SummedRun } from '../task-sums.js';
 import { summariseSums, sumTasks } from '../task-sums.js';
 import { cohortsToCompare, pairsOf } from './cohorts.js';
-import { contrastRuns } from './contrast.js';
+import { contrast, contrastRuns } from './contrast.js';
 import { pairUp, taskGrid } from './task-grid.js';
 import { selectionBiasNotes } from './task-level.js';
 import { familySentence, leadOf, pairSentence, type Tested } from './verdict.js';
@@ -124,7 +124,7 @@ function testChanges(
   return candidates
     .filter(({ a, b, changes }) => changes.length === nearest(a) || changes.length === nearest(b))
     .sort((x, y) => x.changes.length - y.changes.length)
-    .map(({ a, b, changes }) => ({ changes, ...contrastRuns(scoped, [a, b], pairUp(grid, a, b)) }));
+    .map(({ a, b, changes }) => ({ changes, ...contrastRuns(scoped, [a, b], contrast(pairUp(grid, a, b))) }));
 }
 
 function verdictOf(effects: readonly AblationEffect[], runCount: number, differing: readonly string[]): string {

@@ -13,10 +13,10 @@ import type { System } from '../systems.js';
 import type { SummedRun } from '../task-sums.js';
 import { sumTasks } from '../task-sums.js';
 import { cohortsToCompare, pairsOf } from './cohorts.js';
-import { cellOf, contrastRuns, sliceTasks } from './contrast.js';
+import { cellOf, contrastRuns, contrastSides, numberClusters, sideOf, sliceTasks } from './contrast.js';
 import { checkGate, type Gate, type GateOptions } from './gate.js';
 import { type ComparedTask, comparedTask, disagreementsFirst, type RankedRun, rank } from './ranking.js';
-import { type GridTask, pairUp, taskGrid } from './task-grid.js';
+import { type GridTask, taskGrid } from './task-grid.js';
 import { describeSlices, selectionBiasNotes, taskDimensions } from './task-level.js';
 import type { ComparisonRow } from './verdict.js';
 import { correctRows, familySentence, leadOf, pairSentence, sliceLead } from './verdict.js';
@@ -127,12 +127,18 @@ function compareSlices(
   return correctRows(
     cohorts.flatMap(({ systems, grid }) => {
       const slices = sliceTasks(grid, by, ({ sides }) => [...sides.values()].map((side) => side.facts));
-      return pairsOf(systems).flatMap(([a, b]) =>
-        slices.flatMap(({ values, tasks, clauses }) => {
-          const pairs = pairUp(tasks, a, b);
-          return pairs.length === 0 && by.length > 0
-            ? []
-            : { values, row: contrastRuns(scoped, [a, b], pairs, clauses) };
+      const clusters = slices.map(({ tasks }) => numberClusters(tasks));
+      const runs = systems.map((system) => ({
+        system,
+        sides: slices.map(({ tasks }) => sideOf(tasks.map(({ sides }) => sides.get(system)))),
+      }));
+      return pairsOf(runs).flatMap(([a, b]) =>
+        slices.flatMap(({ values, clauses }, at) => {
+          const [own, sideA, sideB] = [clusters[at], a.sides[at], b.sides[at]];
+          if (!own || !sideA || !sideB) return [];
+          const counts = contrastSides(own, sideA, sideB);
+          if (counts.n + counts.unpaired === 0 && by.length > 0) return [];
+          return { values, row: contrastRuns(scoped, [a.system, b.system], counts, clauses) };
         }),
       );
     }),

@@ -1,4 +1,3 @@
-import { mean, sum } from '../../model/collections.js';
 import type { Value } from '../../model/filter.js';
 import type { Selecting, Selector } from '../../model/selector.js';
 import { narrow, selectCounts } from '../../model/selector.js';
@@ -9,9 +8,9 @@ import type { TaskMean } from '../scores.js';
 import { startedClauses } from '../scores.js';
 import { listValues } from '../selection.js';
 import { sliceBy, sliceClauses } from '../slices.js';
-import type { Observation } from '../stats/clusters.js';
+import { type Cluster, meanOfClusters, type Observation } from '../stats/clusters.js';
 import { signTest } from '../stats/distributions.js';
-import { type PairedDifference, pairedDifference } from '../stats/paired.js';
+import { type PairedDifference, summedDifference } from '../stats/paired.js';
 import type { System } from '../systems.js';
 import type { DetailedSum, TaskDetails } from '../task-sums.js';
 
@@ -47,34 +46,86 @@ export function cellOf({ a, b }: Pair): Cell {
 }
 
 /** A's score less B's, on each task that both scored. */
-export function listDifferences(pairs: readonly Pair[]): (Observation & { a: number; b: number })[] {
-  const differences = [];
-  for (const { cluster, a, b } of pairs) {
-    if (a?.score && b?.score)
-      differences.push({ a: a.score.value, b: b.score.value, value: a.score.value - b.score.value, cluster });
-  }
-  return differences;
+export function listDifferences(pairs: readonly Pair[]): Observation[] {
+  return pairs.flatMap(({ cluster, a, b }) =>
+    a?.score && b?.score ? { value: a.score.value - b.score.value, cluster } : [],
+  );
+}
+
+const [ABSENT, UNSCORED, UNSOLVED, SOLVED] = [0, 1, 2, 3];
+
+/** What one side did on a list of tasks, as plain numbers, since 200 runs are set side by side 19,900 times. */
+export interface Side {
+  states: Uint8Array;
+  scores: Float64Array;
+  /** Episodes without a score. */
+  unscored: number;
+}
+
+export function sideOf(sums: readonly (DetailedSum | undefined)[]): Side {
+  const side = { states: new Uint8Array(sums.length), scores: new Float64Array(sums.length), unscored: 0 };
+  sums.forEach((task, at) => {
+    if (!task) return;
+    side.states[at] = task.score ? (isSolved(task.score) ? SOLVED : UNSOLVED) : UNSCORED;
+    side.scores[at] = task.score?.value ?? 0;
+    side.unscored += task.unscored;
+  });
+  return side;
+}
+
+/** For each task, the place of the first of its cluster. */
+export function numberClusters(tasks: readonly { cluster: string }[]): Int32Array {
+  const firsts = new Map<string, number>();
+  return Int32Array.from(tasks, ({ cluster }, at) => {
+    if (!firsts.has(cluster)) firsts.set(cluster, at);
+    return firsts.get(cluster) ?? at;
+  });
 }
 
 export function contrast(pairs: readonly Pair[]): Contrast {
-  const named = pairs.map(cellOf);
-  const tally = (cell: Cell): number => named.reduce((total, own) => total + Number(own === cell), 0);
-  const cells = {
-    both: tally('both'),
-    only_a: tally('only_a'),
-    only_b: tally('only_b'),
-    neither: tally('neither'),
-    unpaired: tally('unpaired'),
-  };
-  const scored = listDifferences(pairs);
-  const difference = pairedDifference(scored);
-  const independent = difference.n > 0 && difference.n === difference.clusters;
-  return Object.assign(difference, {
-    score_a: mean(scored.map(({ a }) => a)),
-    score_b: mean(scored.map(({ b }) => b)),
+  return contrastSides(numberClusters(pairs), sideOf(pairs.map(({ a }) => a)), sideOf(pairs.map(({ b }) => b)));
+}
+
+/** A task that neither side has counts nowhere. */
+export function contrastSides(clusterNumbers: Int32Array, a: Side, b: Side): Contrast {
+  const cells = { both: 0, only_a: 0, only_b: 0, neither: 0, unpaired: 0 };
+  const byNumber = new Array<Cluster | undefined>(clusterNumbers.length);
+  const clusters: Cluster[] = [];
+  let [n, total, totalA, totalB, range] = [0, 0, 0, 0, 1];
+  for (let at = 0; at < clusterNumbers.length; at++) {
+    const stateA = a.states[at] ?? ABSENT;
+    const stateB = b.states[at] ?? ABSENT;
+    if (stateA <= UNSCORED || stateB <= UNSCORED) {
+      if (stateA !== ABSENT || stateB !== ABSENT) cells.unpaired++;
+      continue;
+    }
+    if (stateA === SOLVED) stateB === SOLVED ? cells.both++ : cells.only_a++;
+    else stateB === SOLVED ? cells.only_b++ : cells.neither++;
+    const scoreA = a.scores[at] ?? 0;
+    const scoreB = b.scores[at] ?? 0;
+    const value = scoreA - scoreB;
+    n++;
+    total += value;
+    totalA += scoreA;
+    totalB += scoreB;
+    range = Math.max(range, Math.abs(value));
+    const number = clusterNumbers[at] ?? at;
+    const cluster = byNumber[number];
+    if (cluster) {
+      cluster.size += 1;
+      cluster.total += value;
+    } else {
+      const first = { size: 1, total: value };
+      byNumber[number] = first;
+      clusters.push(first);
+    }
+  }
+  return Object.assign(summedDifference(meanOfClusters(clusters, n, total), range), {
+    score_a: n > 0 ? totalA / n : null,
+    score_b: n > 0 ? totalB / n : null,
     ...cells,
-    unscored: sum(pairs.map(({ a, b }) => (a?.unscored ?? 0) + (b?.unscored ?? 0))),
-    p_mcnemar: independent ? signTest(cells.only_a, cells.only_b) : null,
+    unscored: a.unscored + b.unscored,
+    p_mcnemar: n > 0 && n === clusters.length ? signTest(cells.only_a, cells.only_b) : null,
   });
 }
 
@@ -96,14 +147,13 @@ export function selectContrast(scoped: Scoped, whole: Selector, name: string, co
   };
 }
 
-/** Two runs on some of their tasks, which the clauses select. */
+/** The contrast of two runs on some of their tasks, which the clauses select. */
 export function contrastRuns(
   scoped: Scoped,
   [a, b]: [System, System],
-  pairs: readonly Pair[],
+  counts: Contrast,
   clauses: readonly string[] = [],
 ): Contrast & ContrastSelectors & { a: string; b: string } {
-  const counts = contrast(pairs);
   return {
     a: a.run,
     b: b.run,

@@ -5,7 +5,7 @@ import type { Scoped } from '../scoped.js';
 import type { Observation } from '../stats/clusters.js';
 import { ALPHA, pairedDifference } from '../stats/paired.js';
 import type { System } from '../systems.js';
-import { contrastRuns, listDifferences, sliceTasks } from './contrast.js';
+import { contrast, contrastRuns, listDifferences, sliceTasks } from './contrast.js';
 import { type GridTask, pairUp } from './task-grid.js';
 import { type ComparisonRow, correctRows, isVague } from './verdict.js';
 
@@ -65,7 +65,7 @@ export function checkGate(
         const missing = pairs.filter(({ a, b }) => b?.score && !a?.score).length;
         return {
           values: slice.values,
-          row: { ...contrastRuns(scoped, [fresh, old], pairs, slice.clauses), p, missing },
+          row: { ...contrastRuns(scoped, [fresh, old], contrast(pairs), slice.clauses), p, missing },
         };
       }),
     );

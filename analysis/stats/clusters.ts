@@ -24,8 +24,6 @@ export const TOLERANCE = 1e-12;
 
 /** Null for no observations. */
 export function clusteredMean(observations: readonly Observation[]): ClusteredMean | null {
-  const n = observations.length;
-  if (n === 0) return null;
   const byName = new Map<string, Cluster>();
   let total = 0;
   for (const { value, cluster: name } of observations) {
@@ -36,8 +34,13 @@ export function clusteredMean(observations: readonly Observation[]): ClusteredMe
       cluster.total += value;
     } else byName.set(name, { size: 1, total: value });
   }
+  return meanOfClusters([...byName.values()], observations.length, total);
+}
+
+/** As `clusteredMean`, of `n` observations that are already summed, by cluster and in all. */
+export function meanOfClusters(clusters: Cluster[], n: number, total: number): ClusteredMean | null {
+  if (n === 0) return null;
   const mean = total / n;
-  const clusters = [...byName.values()];
   let squares = 0;
   let squaredSizes = 0;
   for (const cluster of clusters) {

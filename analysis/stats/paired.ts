@@ -83,14 +83,13 @@ function detectableOf(clusters: number, { se, degrees }: Spread, fewDiffer: bool
     : estimate;
 }
 
-/** As `pairedDifference`, without the cost of the test. */
-export function pairedEstimate(
-  differences: readonly Observation[],
-  summary = clusteredMean(differences),
-): PairedEstimate {
+function rangeOf(differences: readonly Observation[]): number {
+  return differences.reduce((largest, { value }) => Math.max(largest, Math.abs(value)), 1);
+}
+
+function estimateFrom(summary: ClusteredMean | null, range: number): PairedEstimate {
   if (!summary) return { ...NO_PAIRS };
   const { n, mean, se, clusters } = summary;
-  const range = differences.reduce((largest, { value }) => Math.max(largest, Math.abs(value)), 1);
   const limit = range > 1 ? Number.POSITIVE_INFINITY : 1;
   const fewDiffer = clusters.filter(({ total }) => Math.abs(total) > TOLERANCE).length < FEWEST_DIFFERING_FOR_T;
   const plain = se && !fewDiffer ? { centre: mean, se, degrees: clusters.length - 1 } : null;
@@ -108,9 +107,18 @@ export function pairedEstimate(
   };
 }
 
+/** As `pairedDifference`, of differences that are already summed. `range` is the largest of them, or 1 if that is more. */
+export function summedDifference(summary: ClusteredMean | null, range: number): PairedDifference {
+  const test = summary && signFlipTest(summary.clusters.map(({ total }) => total));
+  return Object.assign(estimateFrom(summary, range), { p: test?.p ?? null, p_exact: test?.exact ?? null });
+}
+
+/** As `pairedDifference`, without the cost of the test. */
+export function pairedEstimate(differences: readonly Observation[]): PairedEstimate {
+  return estimateFrom(clusteredMean(differences), rangeOf(differences));
+}
+
 /** Takes one observation per task, whose value is A's score less B's. */
 export function pairedDifference(differences: readonly Observation[]): PairedDifference {
-  const summary = clusteredMean(differences);
-  const test = summary && signFlipTest(summary.clusters.map(({ total }) => total));
-  return { ...pairedEstimate(differences, summary), p: test?.p ?? null, p_exact: test?.exact ?? null };
+  return summedDifference(clusteredMean(differences), rangeOf(differences));
 }

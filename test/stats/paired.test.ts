@@ -4,7 +4,8 @@ import { signTest } from '../../analysis/stats/distributions.js';
 import { holm } from '../../analysis/stats/holm.js';
 import { pairedDifference } from '../../analysis/stats/paired.js';
 import { passAllK, passAtK } from '../../analysis/stats/pass-at-k.js';
-import { seededRandom, shuffled } from '../../analysis/stats/random.js';
+import { randomWord, seededRandom, shuffled } from '../../analysis/stats/random.js';
+import { countExtremeSubsets } from '../../analysis/stats/random-subsets.js';
 import { signFlipTest } from '../../analysis/stats/sign-flip.js';
 import { mean, sum } from '../../model/collections.js';
 import { DESIGNS, simulateDifferences } from './simulation.js';
@@ -42,6 +43,29 @@ describe('the sign-flip test', () => {
     const sampled = signFlipTest(discrete.map((value) => value + random() * 1e-6));
     expect([exact.exact, sampled.exact]).toEqual([true, false]);
     expect(Math.abs(sampled.p - exact.p)).toBeLessThan(0.01);
+  });
+
+  test('counts the same random subsets as adding up each one does', () => {
+    const other = fc.integer({ min: 1, max: 3e6 }).map((whole) => whole / 1e6);
+    const sizes = fc.tuple(
+      fc.nat(130),
+      fc.constantFrom(1, 1 / 3),
+      fc.array(other, { minLength: 1, maxLength: 70, size: 'max' }),
+    );
+    const draws = 400;
+    fc.assert(
+      fc.property(sizes, fc.integer({ min: 35, max: 49 }), ([equal, usual, others], percent) => {
+        const sorted = Float64Array.from([...Array(equal).fill(usual), ...others]).sort();
+        const total = sum(sorted);
+        const limit = (total * percent) / 100 + 1e-9;
+        const parts = Array.from({ length: draws }, (_, draw) =>
+          sum(sorted.filter((_, at) => (randomWord(1 + (at >> 5) * draws + draw) >>> (at % 32)) & 1)),
+        );
+        const expected = parts.filter((part) => part <= limit || total - part <= limit).length;
+        expect(countExtremeSubsets(sorted, draws, limit)).toBe(expected);
+      }),
+      { seed: 1, numRuns: 100 },
+    );
   });
 
   test('never reports a p of 0', () => {
