@@ -1,12 +1,21 @@
 import { escapeLatex, latexComment, withTextMacros } from '../tables/latex/escape.js';
-import { escapeMarkdown, renderMarkdown } from '../tables/markdown.js';
+import { escapeMarkdown } from '../tables/markdown.js';
 import { escapeControls } from '../tables/terminal.js';
 import type { LeftOut, MadeItem } from './items.js';
-import { paperLatex } from './tables/build.js';
+
+/** With the text of its files, which the documents show or embed. */
+export interface WrittenItem extends MadeItem {
+  csv: string;
+  /** Of a figure. */
+  svg?: string;
+  /** Of a table. */
+  tex?: string;
+  markdown?: string;
+}
 
 export interface MadeSection {
   title: string;
-  items: (MadeItem & { svg?: string })[];
+  items: WrittenItem[];
   leftOut: LeftOut[];
 }
 
@@ -20,13 +29,13 @@ export interface MadeReport {
 const MOST_ROWS_IN_A_FLOAT = 20;
 
 /** Over all of the blocks that the table is cut into. */
-function rowsOf(item: MadeItem): number {
-  return paperLatex(item).match(/\\\\$/gm)?.length ?? 0;
+function rowsOf({ tex = '' }: WrittenItem): number {
+  return tex.match(/\\\\$/gm)?.length ?? 0;
 }
 
 /** A document that compiles as it is, with a float for each item to copy into a paper. */
 export function latexDocument({ title, sections }: MadeReport, figureEnding: string | undefined): string {
-  const floatOf = (item: MadeItem): string => {
+  const floatOf = (item: WrittenItem): string => {
     const label = item.path.replace(/(^|\/)(tab|fig)\w+\//, '$1');
     const caption = `\\caption{${escapeLatex(item.caption)}}\n\\label{${item.figure ? 'fig' : 'tab'}:${label}}`;
     if (item.figure) {
@@ -68,11 +77,11 @@ export function latexDocument({ title, sections }: MadeReport, figureEnding: str
 
 export function markdownDocument({ title, sections, notes }: MadeReport, figureEnding: string | undefined): string {
   const list = (lines: readonly string[]): string => lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n');
-  const blocksOf = (item: MadeItem): string[] => [
+  const blocksOf = (item: WrittenItem): string[] => [
     `### ${escapeMarkdown(item.path)}`,
     item.figure
       ? (figureEnding && `![${escapeMarkdown(item.title)}](${item.path}.${figureEnding})`) || ''
-      : renderMarkdown(item.table).trim(),
+      : (item.markdown ?? '').trim(),
     escapeMarkdown(item.caption),
     item.methods ? `**Methods.** ${escapeMarkdown(item.methods)}` : '',
     escapeControls(item.command).replace(/^/gm, '    '),

@@ -1,13 +1,11 @@
 import { groupBy } from '../../model/collections.js';
-import { renderCsv } from '../tables/csv.js';
 import { layOut } from '../tables/latex/blocks.js';
 import { headingSpans } from '../tables/spans.js';
 import type { PlainTable } from '../tables/table.js';
 import { alignmentOf, type Cell, isBest, partsOf, withoutLinks } from '../tables/table.js';
 import { escapeControls } from '../tables/terminal.js';
-import type { MadeReport, MadeSection } from './documents.js';
+import type { MadeReport, MadeSection, WrittenItem } from './documents.js';
 import { PAGE_STYLE } from './page-style.js';
-import { paperLatex } from './tables/build.js';
 
 /** Figures are made for paper, where their text has 7 or 8 points. */
 const PIXELS_PER_POINT = 1.7;
@@ -68,8 +66,8 @@ function sectionHtml({ title, items, leftOut }: MadeSection, at: number): string
   return `<section>\n<h2>${html(title)}</h2>\n${items.map(itemHtml).join('\n')}\n${missing}</section>`;
 }
 
-function itemHtml(item: MadeSection['items'][number]): string {
-  const { figure, svg, name } = item;
+function itemHtml(item: WrittenItem): string {
+  const { figure, svg, csv, tex, name } = item;
   const scale = figure?.unit === 'pt' ? PIXELS_PER_POINT : 1;
   const size = figure && `width="${Math.round(figure.width * scale)}" height="${Math.round(figure.height * scale)}"`;
   const shown = svg
@@ -77,10 +75,7 @@ function itemHtml(item: MadeSection['items'][number]): string {
     : tableHtml(withoutLinks(item.table));
   const download = (label: string, ending: string, type: string, text: string): string =>
     `<a download="${name}.${ending}" href="${dataUrl(type, text)}">${label}</a>`;
-  const downloads = [
-    download('CSV', 'csv', 'text/csv', renderCsv(item.rows)),
-    figure ? '' : download('LaTeX', 'tex', 'text/x-tex', paperLatex(item)),
-  ];
+  const downloads = [download('CSV', 'csv', 'text/csv', csv), tex ? download('LaTeX', 'tex', 'text/x-tex', tex) : ''];
   return `<article id="${item.path}">
 <header><h3>${html(item.title)}</h3><code>${item.path}</code>${downloads.join('')}</header>
 <figure>
@@ -95,7 +90,8 @@ ${item.methods ? `<p><b>Methods.</b> ${html(item.methods)}</p>\n` : ''}<details>
 /** A wide table is cut where its LaTeX is, so that its last columns are not scrolled out of sight. */
 function tableHtml(table: PlainTable): string {
   const blocks = layOut(table, false).blocks.map((block) => {
-    const pick = <Item>(row: readonly Item[]): Item[] => row.filter((_, at) => block.some(({ index }) => index === at));
+    const kept = new Set(block.map(({ index }) => index));
+    const pick = <Item>(row: readonly Item[]): Item[] => row.filter((_, at) => kept.has(at));
     return blockHtml({
       ...table,
       columns: pick(table.columns),

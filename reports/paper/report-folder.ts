@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unique } from '../../model/collections.js';
 import type { FigureFormat } from '../render/formats.js';
-import { renderFigure } from '../render/render.js';
+import { createRenderer } from '../render/render.js';
 import { renderCsv } from '../tables/csv.js';
 import { escapeLatex, needsFont, withTextMacros } from '../tables/latex/escape.js';
 import { renderMarkdown } from '../tables/markdown.js';
 import { escapeControls } from '../tables/terminal.js';
-import { latexDocument, type MadeReport, type MadeSection, markdownDocument } from './documents.js';
+import { latexDocument, type MadeReport, markdownDocument, type WrittenItem } from './documents.js';
 import type { MadeItem } from './items.js';
 import { htmlPage } from './page.js';
 import { paperLatex } from './tables/build.js';
@@ -33,24 +33,27 @@ export class ReportFolder {
   }
 
   /** A figure comes back with its SVG, which the page shows whatever the formats. */
-  async writeItem(item: MadeItem): Promise<MadeSection['items'][number]> {
-    this.write(`${item.path}.csv`, renderCsv(item.rows));
+  async writeItem(item: MadeItem): Promise<WrittenItem> {
+    const csv = renderCsv(item.rows);
+    this.write(`${item.path}.csv`, csv);
     this.write(`${item.path}.txt`, escapeControls(`${item.caption}\n\n${item.command}\n`));
     if (item.methods) this.write(`${item.path}-methods.tex`, withTextMacros(`${escapeLatex(item.methods)}\n`));
     if (!item.figure) {
-      this.write(`${item.path}.tex`, paperLatex(item));
-      this.write(`${item.path}.md`, renderMarkdown(item.table));
-      return item;
+      const [tex, markdown] = [paperLatex(item), renderMarkdown(item.table)];
+      this.write(`${item.path}.tex`, tex);
+      this.write(`${item.path}.md`, markdown);
+      return { ...item, csv, tex, markdown };
     }
     if (item.figure.latex) this.write(`${item.path}.tex`, item.figure.latex);
     let svg = '';
+    const render = createRenderer(item.figure, { font: this.font });
     for (const format of unique<FigureFormat>(['svg', ...this.formats])) {
-      const rendered = await renderFigure(item.figure, format, { font: this.font });
+      const rendered = await render(format);
       this.warnings.push(...rendered.warnings);
       if (format === 'svg') svg = String(rendered.bytes);
       if (this.formats.includes(format)) this.write(`${item.path}.${format}`, rendered.bytes);
     }
-    return { ...item, svg };
+    return { ...item, csv, svg };
   }
 
   writeDocuments(report: MadeReport): void {

@@ -28,6 +28,28 @@ export async function renderFigure(
   format: FigureFormat | 'tex',
   options: RenderOptions = {},
 ): Promise<RenderedFigure> {
+  return createRenderer(figure, options)(format);
+}
+
+/** Renders one figure in any number of formats, from one drawing. */
+export function createRenderer(
+  figure: Figure,
+  options: RenderOptions,
+): (format: FigureFormat | 'tex') => Promise<RenderedFigure> {
+  let drawn: Promise<string> | undefined;
+  const draw = (): Promise<string> => {
+    drawn ??= import('./svg.js').then(({ drawSvg }) => drawSvg(figure));
+    return drawn;
+  };
+  return (format) => render(figure, format, options, draw);
+}
+
+async function render(
+  figure: Figure,
+  format: FigureFormat | 'tex',
+  options: RenderOptions,
+  draw: () => Promise<string>,
+): Promise<RenderedFigure> {
   if (format === 'tex') {
     if (figure.latex === undefined)
       throw new UsageError(`Only the case figure can be .tex. Write ${figure.kind} as a PDF.`);
@@ -38,8 +60,8 @@ export async function renderFigure(
   }
   if (format === 'vl.json')
     return { bytes: Buffer.from(`${JSON.stringify(figure.editable ?? figure.spec, null, 2)}\n`), warnings: [] };
-  const { drawSvg, textsOf } = await import('./svg.js');
-  const svg = await drawSvg(figure);
+  const { textsOf } = await import('./svg.js');
+  const svg = await draw();
   // One element to a line, so that a changed figure makes a readable diff.
   const asFile = (text: string): Buffer =>
     Buffer.from(`${text.replace(/></g, (_, at) => (text.startsWith('use', at + 2) ? '><' : '>\n<'))}\n`);

@@ -1,12 +1,13 @@
 import { stringify } from 'csv-stringify/sync';
-import { unique } from '../../model/collections.js';
 
 /** Text that already has quotes before a formula gets one more, so that taking one off always gives the text back. */
 export const FORMULA = /^'*[=+\-@\t\r]/;
 
 /** Selectors are lists for programs, and would crowd a spreadsheet. */
 function listFields(rows: readonly object[]): string[] {
-  return unique(rows.flatMap(Object.keys)).filter((name) => name !== 'selector' && name !== 'selectors');
+  const names = new Set<string>();
+  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
+  return [...names].filter((name) => name !== 'selector' && name !== 'selectors');
 }
 
 /** A result's rows at full precision. Text that a spreadsheet would run as a formula gets a quote before it. */
