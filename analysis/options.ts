@@ -121,7 +121,8 @@ export function checkOptions<Of extends Shape>(
 ): OptionValues<Of> {
   const stray = findStrayOption(shape, given);
   if (stray) throw new UsageError(`${owner} has no option "${stray}". It takes ${listOf(Object.keys(shape))}.`);
-  const result = z.object(shape).safeParse(given);
+  // A shape is checked once or twice in a process, which does not repay compiling it.
+  const result = z.object(shape).safeParse(given, { jitless: true });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const option = String(issue?.path[0]);

@@ -1,9 +1,9 @@
-import unicodeWidth from 'string-width';
 import { sum } from '../../model/collections.js';
 import { shortenNames } from './shorten-names.js';
 import { headingSpans } from './spans.js';
 import type { PlainTable } from './table.js';
 import { alignmentOf, type Cell, isBest, partsOf, type Table, withoutLinks } from './table.js';
+import { stringWidth } from './text-width.js';
 
 export interface TerminalStyle {
   width: number;
@@ -27,11 +27,6 @@ const MIN_FLEXIBLE_WIDTH = 24;
 const MIN_GROUP_WIDTH = 16;
 const MIN_NAME_WIDTH = 20;
 const NAME_HEADINGS = /^(run|system|seed|(display )?name|model|[AB])$/;
-
-/** Setting up the full Unicode rules takes a tenth of a second, and most tables have only narrow characters. */
-function stringWidth(text: string): number {
-  return /^[ -~±·×–—’…−─]*$/.test(text) ? text.length : unicodeWidth(text);
-}
 
 /** Log text must not move the cursor, recolour or reorder the screen, so control characters become visible. */
 export function escapeControls(text: string): string {

@@ -1,6 +1,6 @@
-import stringWidth from 'string-width';
 import type { PlainTable } from '../table.js';
 import { alignmentOf, type Cell, isBest, partsOf } from '../table.js';
+import { stringWidth } from '../text-width.js';
 import { escapeLatex } from './escape.js';
 
 /** A column with its cells as LaTeX: those of the rows, then those of the footer. */
