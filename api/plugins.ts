@@ -6,10 +6,10 @@ import { adoptFormat } from '../ingest/plugins/adopt.js';
 import type { LoadedPlugin } from '../ingest/plugins/load.js';
 import type { Notice } from '../model/notice.js';
 import { listOf } from '../model/text.js';
+import { PLUGIN_PREFIX } from '../store/findings.js';
 import {
   digestRuns,
   listSources,
-  PLUGIN_PREFIX,
   type PluginNotes,
   readPluginNotes,
   readPluginSignatures,

@@ -33,7 +33,9 @@ export class EpisodeWriter {
       finding: await transaction.table('finding'),
       episode: await transaction.table('episode'),
     };
-    return new EpisodeWriter(tables, await findNextEpisodeId(transaction));
+    const firstId = await findNextEpisodeId(transaction);
+    transaction.markRechecked(firstId);
+    return new EpisodeWriter(tables, firstId);
   }
 
   get stepColumns(): StepColumns {

@@ -1,8 +1,12 @@
 import type { Verdict } from '../model/finding.js';
-import type { Queryable } from './database.js';
+import type { Parameters, Queryable } from './database.js';
 import { writeVerdicts } from './episode-writer.js';
-import { IS_PLUGINS } from './plugins.js';
 import type { Transaction } from './transaction.js';
+
+/** Keeps the names of plug-ins' formats and detectors apart from the built-in ones, also those of later releases. */
+export const PLUGIN_PREFIX = 'plugin:';
+/** SQL over `detector`. */
+export const IS_PLUGINS = `starts_with(detector, '${PLUGIN_PREFIX}')`;
 
 /** The key under which the signature of all the user's detectors is kept. No detector can have this name. */
 export const USER_KEY = '(user)';
@@ -36,10 +40,20 @@ export async function hashTaskFacts(database: Queryable): Promise<string> {
 }
 
 /** Makes episodes "not checked" again. `condition` is SQL over `episode_id` and `detector`. */
-export function dropFindings(transaction: Transaction, condition: string): Promise<void> {
-  return transaction.run(
-    `DELETE FROM private.checked WHERE ${condition}; DELETE FROM private.finding WHERE ${condition}`,
+export async function dropFindings(
+  transaction: Transaction,
+  condition: string,
+  parameters?: Parameters,
+): Promise<void> {
+  const [first] = await transaction.query<{ id: number | null }>(
+    `SELECT min(episode_id) AS id FROM private.checked WHERE ${condition}`,
+    parameters,
   );
+  if (first?.id == null) return;
+  transaction.markRechecked(first.id);
+  for (const table of ['checked', 'finding']) {
+    await transaction.run(`DELETE FROM private.${table} WHERE ${condition}`, parameters);
+  }
 }
 
 export async function appendVerdicts(
@@ -47,5 +61,8 @@ export async function appendVerdicts(
   episodes: Iterable<{ episode_id: number; verdicts: readonly Verdict[] }>,
 ): Promise<void> {
   const tables = { checked: await transaction.table('checked'), finding: await transaction.table('finding') };
-  for (const { episode_id, verdicts } of episodes) writeVerdicts(tables, episode_id, verdicts);
+  for (const { episode_id, verdicts } of episodes) {
+    transaction.markRechecked(episode_id);
+    writeVerdicts(tables, episode_id, verdicts);
+  }
 }

@@ -1,7 +1,7 @@
 import type { Notice } from '../model/notice.js';
 import type { Queryable } from './database.js';
+import { dropFindings, IS_PLUGINS } from './findings.js';
 import { replaceNotices } from './notices.js';
-import { IS_PLUGINS } from './plugins.js';
 import type { Transaction } from './transaction.js';
 
 /** An episode's score, and the table that it came from. `score_file` is null for a score from the log. */
@@ -43,11 +43,8 @@ export async function writeJoin(
     { scores: JSON.stringify(scores) },
   );
   // A plug-in's verdict may rest on the score, and can only be renewed when the plug-in is named again.
-  for (const table of ['checked', 'finding']) {
-    await transaction.run(
-      `DELETE FROM private.${table} WHERE ${IS_PLUGINS} AND episode_id IN (SELECT unnest(from_json($ids, '["INTEGER"]')))`,
-      { ids: JSON.stringify(scores.map(({ episode_id }) => episode_id)) },
-    );
-  }
+  await dropFindings(transaction, `${IS_PLUGINS} AND episode_id IN (SELECT unnest(from_json($ids, '["INTEGER"]')))`, {
+    ids: JSON.stringify(scores.map(({ episode_id }) => episode_id)),
+  });
   await replaceNotices(transaction, 'scores', notices);
 }

@@ -3,17 +3,12 @@ import { z } from 'zod';
 import { groupBy } from '../model/collections.js';
 import type { Verdict } from '../model/finding.js';
 import type { Queryable } from './database.js';
-import { writeVerdicts } from './episode-writer.js';
+import { appendVerdicts, dropFindings, dropSignature, IS_PLUGINS } from './findings.js';
 import type { Layout } from './layout.js';
 import { readVersionedFile, validated, writeJsonFile } from './text-file.js';
 import type { Transaction } from './transaction.js';
 
 const VERSION = 1;
-
-/** Keeps the names of plug-ins' formats and detectors apart from the built-in ones, also those of later releases. */
-export const PLUGIN_PREFIX = 'plugin:';
-/** SQL over `detector`. */
-export const IS_PLUGINS = `starts_with(detector, '${PLUGIN_PREFIX}')`;
 
 const part = z.object({ name: z.string(), file: z.string().nullable() });
 const pluginNotes = z.object({
@@ -62,10 +57,9 @@ export async function writePluginSignature(
   detector: string,
   signatures: Record<string, string> | null,
 ): Promise<void> {
-  for (const table of signatures ? ['detector'] : ['detector', 'checked', 'finding']) {
-    await transaction.run(`DELETE FROM private.${table} WHERE detector = $detector`, { detector });
-  }
+  await dropSignature(transaction, detector);
   if (signatures) await transaction.append('detector', [{ detector, signature: JSON.stringify(signatures) }]);
+  else await dropFindings(transaction, 'detector = $detector', { detector });
 }
 
 /** Replaces what one detector made of one run. */
@@ -74,15 +68,12 @@ export async function replacePluginVerdicts(
   place: { detector: string; run_id: string },
   findings: ReadonlyMap<number, Verdict['findings']>,
 ): Promise<void> {
-  for (const table of ['checked', 'finding']) {
-    await transaction.run(
-      `DELETE FROM private.${table} WHERE detector = $detector
-       AND episode_id IN (SELECT episode_id FROM private.episode WHERE run_id = $run_id)`,
-      place,
-    );
-  }
-  const tables = { checked: await transaction.table('checked'), finding: await transaction.table('finding') };
-  for (const [id, own] of findings) writeVerdicts(tables, id, [{ detector: place.detector, findings: own }]);
+  const ofRun = 'episode_id IN (SELECT episode_id FROM private.episode WHERE run_id = $run_id)';
+  await dropFindings(transaction, `detector = $detector AND ${ofRun}`, place);
+  await appendVerdicts(
+    transaction,
+    [...findings].map(([episode_id, own]) => ({ episode_id, verdicts: [{ detector: place.detector, findings: own }] })),
+  );
 }
 
 const IDENTITY = 'json_array(run_id, task_id, attempt, fingerprint, score, ending, step_count)::VARCHAR AS identity';
@@ -99,10 +90,12 @@ export async function carryPluginVerdicts(before: Queryable, now: Transaction, f
   const fresh = await now.query<{ episode_id: number; identity: string }>(
     `SELECT episode_id, ${IDENTITY} FROM private.episode WHERE episode_id >= ${firstFreshId}`,
   );
-  const tables = { checked: await now.table('checked'), finding: await now.table('finding') };
-  for (const { episode_id, identity } of fresh) {
-    for (const [detector, own] of groupBy(earlier.get(identity) ?? [], (row) => row.detector)) {
-      writeVerdicts(tables, episode_id, [{ detector, findings: own.filter(({ found }) => found) }]);
-    }
-  }
+  const carried = fresh.map(({ episode_id, identity }) => ({
+    episode_id,
+    verdicts: [...groupBy(earlier.get(identity) ?? [], (row) => row.detector)].map(([detector, own]) => ({
+      detector,
+      findings: own.filter(({ found }) => found),
+    })),
+  }));
+  await appendVerdicts(now, carried);
 }

@@ -1,14 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { statSync } from 'node:fs';
 import { messageOf, TrajscopeError } from '../model/errors.js';
-import { Database, type Queryable } from './database.js';
+import type { Parameters, Queryable } from './database.js';
+import { HeldFile, stampOf } from './held-file.js';
 import type { Layout } from './layout.js';
 
 const IDLE_MS = 2000;
 
 interface Snapshot {
   stamp: string;
-  database: Promise<Database>;
+  opened: ReturnType<typeof HeldFile.open>;
   users: number;
 }
 
@@ -21,12 +21,6 @@ interface Hold {
 }
 
 const holds = new AsyncLocalStorage<ReadonlyMap<Snapshots, Hold>>();
-
-/** Changes whenever the file is replaced or written to. Empty when there is no file. */
-export function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : '';
-}
 
 export function damaged(layout: Layout, error: unknown): TrajscopeError {
   const [cause] = messageOf(error).split('\n');
@@ -90,8 +84,11 @@ export class Snapshots {
     const snapshot = this.ownHold?.snapshot ?? this.latest();
     snapshot.users++;
     try {
-      const database = await snapshot.database;
-      return await work({ query: (sql, parameters) => database.queryApart(sql, parameters) });
+      const { file, database } = await snapshot.opened;
+      return await work({
+        query: <Row>(sql: string, parameters?: Parameters) =>
+          database.queryApart<Row>(sql, parameters).finally(() => file.checkUnchanged()),
+      });
     } catch (error) {
       throw /^(IO|Serialization) Error/.test(messageOf(error)) ? damaged(this.layout, error) : error;
     } finally {
@@ -118,7 +115,7 @@ export class Snapshots {
       this.unpin(hold);
       hold.snapshot = snapshot;
       // A file that can't be opened is for the first read to report.
-      await snapshot.database.catch(() => undefined);
+      await snapshot.opened.catch(() => undefined);
       // One that was replaced while it was being opened may hold newer data than its stamp says.
       if (snapshot.stamp === stampOf(this.layout.database)) return;
     }
@@ -143,21 +140,19 @@ export class Snapshots {
     }
     if (this.current?.stamp === stamp) return this.current;
     this.release();
-    const database = Database.open(this.layout.database, { access_mode: 'READ_ONLY', temp_directory: '' }).catch(
-      (error: unknown) => {
-        if (this.current?.database === database) this.current = null;
-        throw damaged(this.layout, error);
-      },
-    );
-    this.current = { stamp, database, users: 0 };
+    const opened = HeldFile.open(this.layout.database, { temp_directory: '' }).catch((error: unknown) => {
+      if (this.current?.opened === opened) this.current = null;
+      throw damaged(this.layout, error);
+    });
+    this.current = { stamp, opened, users: 0 };
     return this.current;
   }
 }
 
 function closeIfUnused(snapshot: Snapshot): void {
   if (snapshot.users > 0) return;
-  snapshot.database.then(
-    (database) => database.close(),
+  snapshot.opened.then(
+    ({ file, database }) => file.release(database),
     () => undefined,
   );
 }

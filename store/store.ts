@@ -2,15 +2,17 @@ import { existsSync } from 'node:fs';
 import { MediaReader } from '../files/media.js';
 import { TrajscopeError } from '../model/errors.js';
 import type { Parameters, Queryable } from './database.js';
+import { clearDraft, publishDraft } from './draft.js';
+import { stampOf } from './held-file.js';
 import { Ledgers } from './identity/ledgers.js';
 import { type Layout, layoutOf } from './layout.js';
 import { withLock } from './lock.js';
 import { type Registry, readRegistry, writeRegistry } from './registry.js';
 import { MIGRATIONS, versionOf } from './schema/migrations.js';
 import { checkSettingsVersion } from './settings.js';
-import { damaged, Snapshots, stampOf } from './snapshots.js';
+import { damaged, Snapshots } from './snapshots.js';
 import { tooNew } from './text-file.js';
-import { clearDraft, Transaction } from './transaction.js';
+import { Transaction } from './transaction.js';
 import { explainStoreError } from './write-errors.js';
 
 /** @internal What the one writer of a store may do. */
@@ -134,10 +136,11 @@ export class Store {
       ledgers.save();
       // The registry goes first: a run that only it knows is harmless, but one that it lacks would lose its id.
       if (JSON.stringify(registry) !== registryBefore) writeRegistry(this.layout, registry);
-      if (transaction) this.snapshots.release();
-      await transaction?.publish();
+      if (!transaction) return result;
+      this.snapshots.release();
+      await publishDraft(this.layout);
       // A read while the rename was being retried has opened the old file again.
-      if (transaction) this.snapshots.release();
+      this.snapshots.release();
       return result;
     } finally {
       (await begun.transaction?.catch(() => undefined))?.close();

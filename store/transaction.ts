@@ -1,11 +1,9 @@
-import { constants, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../model/errors.js';
 import { Database, type Parameters, type Queryable } from './database.js';
+import { makeDraft } from './draft.js';
 import type { Layout } from './layout.js';
-import { CREATE_EXPLAINED } from './schema/failure-columns.js';
+import { renewExplained } from './schema/failure-columns.js';
 import { migrate, versionOf } from './schema/migrations.js';
 import { TableWriter } from './table-writer.js';
 import { flushToDisk } from './text-file.js';
@@ -16,15 +14,6 @@ const WRITE_OPTIONS = {
   memory_limit: '320MB',
   threads: String(Math.min(4, availableParallelism())),
 };
-const RENAME_TRIES = 100;
-
-export const draftFolder = (layout: Layout): string => join(layout.work, 'draft');
-const draftFile = (layout: Layout): string => join(draftFolder(layout), 'trajscope.duckdb');
-
-/** Clears what an interrupted write left. The caller holds the write lock. */
-export function clearDraft(layout: Layout): void {
-  rmSync(draftFolder(layout), { recursive: true, force: true });
-}
 
 /**
  * Changes a copy of the database, which then replaces the original in one rename. DuckDB allows no writer beside
@@ -33,17 +22,18 @@ export function clearDraft(layout: Layout): void {
 export class Transaction implements Queryable {
   private readonly writers = new Map<string, TableWriter>();
   private closed = false;
+  private firstRechecked = Number.POSITIVE_INFINITY;
 
   private constructor(
     readonly layout: Layout,
+    private readonly file: string,
     private readonly database: Database,
   ) {}
 
   static async begin(layout: Layout): Promise<Transaction> {
-    mkdirSync(draftFolder(layout), { recursive: true });
-    const exists = existsSync(layout.database);
-    if (exists) copyFileSync(layout.database, draftFile(layout), constants.COPYFILE_FICLONE);
-    const database = await Database.open(draftFile(layout), WRITE_OPTIONS);
+    const file = await makeDraft(layout);
+    const exists = existsSync(file);
+    const database = await Database.open(file, WRITE_OPTIONS);
     try {
       await migrate(database, exists ? await versionOf(database) : 0);
       await database.run('BEGIN');
@@ -53,7 +43,7 @@ export class Transaction implements Queryable {
       database.close();
       throw error;
     }
-    return new Transaction(layout, database);
+    return new Transaction(layout, file, database);
   }
 
   /** The writer of a private table. Queries and statements see what it has appended. */
@@ -78,24 +68,17 @@ export class Transaction implements Queryable {
     return this.database.run(sql, parameters);
   }
 
-  /** Writes everything into the copy. Nothing is visible until `publish`. */
-  async seal(): Promise<void> {
-    await this.run(`${CREATE_EXPLAINED} COMMIT; CHECKPOINT`);
-    this.close();
-    flushToDisk(draftFile(this.layout));
+  /** Whoever changes `checked` or `finding` names the first episode that it may be for. */
+  markRechecked(episode_id: number): void {
+    this.firstRechecked = Math.min(this.firstRechecked, episode_id);
   }
 
-  async publish(): Promise<void> {
-    for (let tries = 1; ; tries++) {
-      try {
-        renameSync(draftFile(this.layout), this.layout.database);
-        return;
-      } catch (error) {
-        // Windows refuses to replace an open file. Readers let go of it when they are idle.
-        if (!['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '') || tries === RENAME_TRIES) throw error;
-        await sleep(100);
-      }
-    }
+  /** Writes everything into the copy. Nothing is visible until `publishDraft`. */
+  async seal(): Promise<void> {
+    if (Number.isFinite(this.firstRechecked)) await this.run(renewExplained(this.firstRechecked));
+    await this.run('COMMIT; CHECKPOINT');
+    this.close();
+    flushToDisk(this.file);
   }
 
   close(): void {

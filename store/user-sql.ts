@@ -1,7 +1,8 @@
 import { type DuckDBValueConverter, type Json, JsonDuckDBValueConverter, StatementType } from '@duckdb/node-api';
 import { messageOf, TrajscopeError } from '../model/errors.js';
-import { Database } from './database.js';
+import type { Database } from './database.js';
 import { addDiagnosis, type Diagnosis } from './diagnosis-view.js';
+import { withReadOnly } from './held-file.js';
 import { createLabelsView } from './labels-view.js';
 import type { Store } from './store.js';
 import { createVerdictsView } from './verdicts-view.js';
@@ -32,33 +33,29 @@ export async function runUserSql(
   options: SqlOptions = {},
   diagnosis?: Diagnosis | null,
 ): Promise<SqlResult> {
-  const { maxRows = 100_000, timeoutSeconds = 60 } = options;
   await store.query('SELECT 1');
-  const database = await Database.open(store.layout.database, {
-    access_mode: 'READ_ONLY',
-    temp_directory: '',
-    memory_limit: '1GB',
+  return withReadOnly(store.layout.database, { temp_directory: '', memory_limit: '1GB' }, async (database) => {
+    const { maxRows = 100_000, timeoutSeconds = 60 } = options;
+    const deadline = Date.now() + timeoutSeconds * 1000;
+    // Repeated, since an interrupt between two fetches is forgotten.
+    const watchdog = setInterval(() => Date.now() >= deadline && database.connection.interrupt(), 50);
+    try {
+      await createLabelsView(database, store.layout);
+      await createVerdictsView(database, store.layout);
+      if (diagnosis !== undefined) await addDiagnosis(database, diagnosis);
+      await database.run(SEAL);
+      const result = await select(database, query, maxRows);
+      if (Date.now() >= deadline) throw new Error('interrupted');
+      return result;
+    } catch (error) {
+      if (Date.now() >= deadline) throw new TrajscopeError(`The query was stopped after ${timeoutSeconds} s.`);
+      if (error instanceof TrajscopeError) throw error;
+      const lines = messageOf(error).replace('Failed to extract statements: ', '').split('\n');
+      throw new TrajscopeError(lines.slice(0, 2).join('\n').trim());
+    } finally {
+      clearInterval(watchdog);
+    }
   });
-  const deadline = Date.now() + timeoutSeconds * 1000;
-  // Repeated, since an interrupt between two fetches is forgotten.
-  const watchdog = setInterval(() => Date.now() >= deadline && database.connection.interrupt(), 50);
-  try {
-    await createLabelsView(database, store.layout);
-    await createVerdictsView(database, store.layout);
-    if (diagnosis !== undefined) await addDiagnosis(database, diagnosis);
-    await database.run(SEAL);
-    const result = await select(database, query, maxRows);
-    if (Date.now() >= deadline) throw new Error('interrupted');
-    return result;
-  } catch (error) {
-    if (Date.now() >= deadline) throw new TrajscopeError(`The query was stopped after ${timeoutSeconds} s.`);
-    if (error instanceof TrajscopeError) throw error;
-    const lines = messageOf(error).replace('Failed to extract statements: ', '').split('\n');
-    throw new TrajscopeError(lines.slice(0, 2).join('\n').trim());
-  } finally {
-    clearInterval(watchdog);
-    database.close();
-  }
 }
 
 /**

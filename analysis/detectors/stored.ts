@@ -1,6 +1,5 @@
-import { dropFindings, dropSignature, USER_KEY } from '../../store/findings.js';
+import { dropFindings, dropSignature, IS_PLUGINS, USER_KEY } from '../../store/findings.js';
 import { replaceNotices } from '../../store/notices.js';
-import { IS_PLUGINS } from '../../store/plugins.js';
 import type { Transaction } from '../../store/transaction.js';
 import { DETECTORS } from './built-in.js';
 

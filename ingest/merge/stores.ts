@@ -3,6 +3,7 @@ import { isInside } from '../../files/media.js';
 import { listOf } from '../../model/text.js';
 import { readCatalogueStamps } from '../../store/catalogues.js';
 import type { Queryable } from '../../store/database.js';
+import { draftFolder } from '../../store/draft.js';
 import { findNextEpisodeId } from '../../store/episode-writer.js';
 import { type OtherStore, openCopy } from '../../store/merge/other-store.js';
 import { mergePluginNotes, mergeTopics } from '../../store/merge/records.js';
@@ -10,7 +11,7 @@ import { copyRows, countRows, type RowChanges } from '../../store/merge/rows.js'
 import { replaceNotices } from '../../store/notices.js';
 import { type Registry, readRegistry } from '../../store/registry.js';
 import type { Store } from '../../store/store.js';
-import { draftFolder, type Transaction } from '../../store/transaction.js';
+import type { Transaction } from '../../store/transaction.js';
 import { rebuildTasks } from '../merge-tasks.js';
 import { type MergedRun, mergeRuns } from './runs.js';
 

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { groupBy, isRecord, unique } from '../../model/collections.js';
 import { messageOf, TrajscopeError, UsageError } from '../../model/errors.js';
-import { PLUGIN_PREFIX } from '../../store/plugins.js';
+import { PLUGIN_PREFIX } from '../../store/findings.js';
 import { validated } from '../../store/text-file.js';
 import type { LogFormat, LoggedEpisode, LogReader, LogSource, Plugin, PluginDetector } from './interface.js';
 import { episodeSchema, findingsSchema, pluginSchema, sourcesSchema } from './schema.js';

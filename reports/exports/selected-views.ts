@@ -2,8 +2,9 @@ import { diagnose } from '../../analysis/causes/diagnosis.js';
 import { listLabels } from '../../analysis/labels/labels.js';
 import type { Scope } from '../../analysis/scope.js';
 import { type Selection, select } from '../../analysis/selection.js';
-import { Database } from '../../store/database.js';
+import type { Database } from '../../store/database.js';
 import { addDiagnosis } from '../../store/diagnosis-view.js';
+import { withReadOnly } from '../../store/held-file.js';
 import { createLabelsView } from '../../store/labels-view.js';
 import { FAILURE_KIND_SQL } from '../../store/schema/failure-columns.js';
 import type { Store } from '../../store/store.js';
@@ -54,22 +55,16 @@ export async function withSelectedViews<Result>(
   for (;;) {
     const selection = await select(store, scope);
     const diagnosis = await diagnose(store, selection.entries, scope.labellers);
-    const database = await Database.open(store.layout.database, {
-      access_mode: 'READ_ONLY',
-      temp_directory: spill,
-      memory_limit: MOST_MEMORY,
-      // A part is too small to share out, so more threads would only take more memory.
-      threads: '1',
-    });
-    try {
+    // A part is too small to share out, so more threads would only take more memory.
+    const settings = { temp_directory: spill, memory_limit: MOST_MEMORY, threads: '1' };
+    const done = await withReadOnly(store.layout.database, settings, async (database) => {
       // An ingest has ended since the selection was made, so this file holds other episodes.
-      if (await store.catchUp()) continue;
+      if (await store.catchUp()) return null;
       await createLabelsView(database, store.layout);
       await addDiagnosis(database, diagnosis);
-      return await work(database, await viewsOf(database, selection, scope), selection);
-    } finally {
-      database.close();
-    }
+      return { result: await work(database, await viewsOf(database, selection, scope), selection) };
+    });
+    if (done) return done.result;
   }
 }
 

@@ -1,14 +1,16 @@
 import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
-import { messageOf, TrajscopeError } from '../../model/errors.js';
+import { codeOf, messageOf, TrajscopeError } from '../../model/errors.js';
 import type { EpisodeTie, Label } from '../../model/label.js';
 import type { Notice } from '../../model/notice.js';
+import { withReadOnly } from '../held-file.js';
 import { readLabelHistory } from '../label-history.js';
 import { damagedLabelLines, readLabels } from '../labels.js';
 import { type Layout, layoutOf } from '../layout.js';
 import { readRecords } from '../records.js';
 import { checkSettingsVersion } from '../settings.js';
+import { damaged } from '../snapshots.js';
 import { openStore, type Store } from '../store.js';
 import { readSaved } from '../topics.js';
 
@@ -72,7 +74,11 @@ export async function openCopy(layout: Layout, folder: string): Promise<Store> {
     chmodSync(target, 0o600);
   };
   // The database goes first, as the text files may be ahead of it but never behind.
-  for (const path of [layout.database, layout.registry]) copy(path);
+  // While it is open, no ingest of that store writes into the file that is being copied.
+  await withReadOnly(layout.database, { threads: '1' }, async () => copy(layout.database)).catch((error: unknown) => {
+    throw error instanceof TrajscopeError || codeOf(error) ? error : damaged(layout, error);
+  });
+  copy(layout.registry);
   const ledgers = existsSync(layout.episodes) ? readdirSync(layout.episodes) : [];
   for (const name of ledgers) if (name.endsWith('.json')) copy(join(layout.episodes, name));
   return openStore(folder).catch((error: unknown) => {

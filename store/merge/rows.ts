@@ -1,6 +1,6 @@
 import { toWellFormedJson } from '../../model/text.js';
 import { EPISODE_TABLES } from '../episode-writer.js';
-import { IS_PLUGINS } from '../plugins.js';
+import { IS_PLUGINS } from '../findings.js';
 import { literal } from '../sql-text.js';
 import type { Transaction } from '../transaction.js';
 
@@ -45,6 +45,7 @@ export async function copyRows(
     );
   }
   const from = `${other.alias}.private`;
+  for (const { id } of [...changes.taken, ...changes.shared]) transaction.markRechecked(id);
   for (const table of EPISODE_TABLES) {
     await run(`DELETE FROM private.${table} WHERE episode_id IN ${among('INTEGER')}`, changes.dropped);
     const more = table === 'episode' ? ', m.run AS run_id, m.number AS attempt, m.print AS fingerprint' : '';

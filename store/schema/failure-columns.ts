@@ -12,12 +12,20 @@ export const ERROR_DETECTORS = ['execution_error', 'repeated_error', 'timeout', 
 
 const among = (names: readonly string[]): string => `detector IN (${names.map((name) => `'${name}'`).join(', ')})`;
 
-/** Every write makes this table anew. As part of the view, it would make each query of `episodes` read all findings. */
-export const CREATE_EXPLAINED = `
-CREATE OR REPLACE TABLE private.explained AS
+const selectExplained = (firstId: number): string => `
   SELECT episode_id, bool_or(fired) AS explained
   FROM (SELECT episode_id, detector, false AS fired FROM private.checked
     UNION ALL SELECT episode_id, detector, true FROM private.finding)
-  WHERE NOT ${among(RESTATING_DETECTORS)} AND NOT (${among(ERROR_DETECTORS)}
-    AND episode_id IN (SELECT episode_id FROM private.checked WHERE detector = 'unrecovered_error'))
-  GROUP BY episode_id;`;
+  WHERE episode_id >= ${firstId} AND NOT ${among(RESTATING_DETECTORS)} AND NOT (${among(ERROR_DETECTORS)}
+    AND episode_id IN (
+      SELECT episode_id FROM private.checked WHERE episode_id >= ${firstId} AND detector = 'unrecovered_error'))
+  GROUP BY episode_id`;
+
+/** It is a table because, as part of the view, it would make each query of `episodes` read all findings. */
+export const CREATE_EXPLAINED = `CREATE OR REPLACE TABLE private.explained AS ${selectExplained(0)};`;
+
+/** Brings that table up to date from this episode on. */
+export function renewExplained(firstId: number): string {
+  return `DELETE FROM private.explained WHERE episode_id >= ${firstId};
+    INSERT INTO private.explained ${selectExplained(firstId)} ORDER BY episode_id`;
+}

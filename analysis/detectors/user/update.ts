@@ -1,6 +1,6 @@
 import { TrajscopeError } from '../../../model/errors.js';
 import { excerpt } from '../../../model/text.js';
-import { stampOf } from '../../../store/snapshots.js';
+import { stampOf } from '../../../store/held-file.js';
 import type { Store, Write } from '../../../store/store.js';
 import { appendVerdicts, dropUserVerdicts, USER_KEY, USER_ORIGIN } from '../stored.js';
 import { runUserDetector } from './run.js';
