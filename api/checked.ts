@@ -29,6 +29,7 @@ const INGEST: Record<keyof IngestOptions, true> = {
   encoding: true,
   scores: true,
   shard: true,
+  threads: true,
   frames: true,
   plugins: true,
   onProgress: true,

@@ -1,5 +1,5 @@
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { verdictsOnActions } from '../analysis/detectors/built-in.js';
-import { serveBatches } from '../ingest/threads.js';
+import { serveOrders } from '../ingest/serve-orders.js';
 
-if (parentPort) await serveBatches(parentPort, verdictsOnActions);
+if (parentPort) await serveOrders(parentPort, workerData, verdictsOnActions);

@@ -35,6 +35,10 @@ export class LogFiles {
   /** Parts of one log are asked for many times in a row. */
   private lastUnpacked: { key: string; bytes: Buffer } | null = null;
 
+  get hasArchives(): boolean {
+    return this.mounts.size > 0;
+  }
+
   /** Makes an archive's entries readable below its path. Returns the names of entries that were refused. */
   async mount(path: string): Promise<string[]> {
     const stamp = this.stat(path)?.stamp;

@@ -11,19 +11,46 @@ import type { ArchiveEntry } from './archive-entry.js';
 import { readFileRange, refuseIfTooLarge } from './disk.js';
 
 /** A watch and the viewer open the same archive again and again. */
-const unpacked = new Map<string, Promise<ArchiveEntry[]>>();
+const unpacking = new Map<string, Promise<Spooled[]>>();
+const unpacked: UnpackedTars = new Map();
+
+/** Where an entry lies in the temporary file, whose descriptor all threads share. Null for a broken link. */
+interface Spooled extends Omit<ArchiveEntry, 'read'> {
+  place: { file: number; start: number } | null;
+}
+
+export type UnpackedTars = Map<string, Spooled[]>;
+
+/** For another thread to pass to `adoptTars`, which spares it the unpacking. */
+export function shareTars(): UnpackedTars {
+  return unpacked;
+}
+
+export function adoptTars(tars: UnpackedTars): void {
+  for (const [key, entries] of tars) unpacking.set(key, Promise.resolve(entries));
+}
 
 /** Gzip can't be read from the middle, so each tar file is unpacked once, into one temporary file for the process. */
-export function listTar(source: string | Buffer): Promise<ArchiveEntry[]> {
+export async function listTar(source: string | Buffer): Promise<ArchiveEntry[]> {
   const stats = typeof source === 'string' ? statSync(source) : null;
   const size = stats?.size ?? source.length;
   const key = `${size} ${stats ? `${stats.mtimeMs} ${stats.ctimeMs} ${source}` : crc32(source)}`;
-  const entries = unpacked.get(key) ?? unpack(source, size);
+  const pending = unpacking.get(key) ?? unpack(source, size);
+  unpacking.set(key, pending);
+  const entries = await pending;
   unpacked.set(key, entries);
-  return entries;
+  return entries.map((entry) => ({ ...entry, read: () => readEntry(entry) }));
 }
 
-async function unpack(source: string | Buffer, packedSize: number): Promise<ArchiveEntry[]> {
+function readEntry({ size, place }: Spooled): Buffer {
+  if (!place) throw new TrajscopeError('it is a link to no file of the archive');
+  refuseIfTooLarge(size);
+  const bytes = Buffer.alloc(size);
+  readSync(place.file, bytes, 0, size, place.start);
+  return bytes;
+}
+
+async function unpack(source: string | Buffer, packedSize: number): Promise<Spooled[]> {
   if (packedSize === 0) throw new TrajscopeError('it is empty');
   const isPath = typeof source === 'string';
   // Browsers unzip a download and keep its name.
@@ -32,7 +59,7 @@ async function unpack(source: string | Buffer, packedSize: number): Promise<Arch
   const input = isPath ? createReadStream(source) : Readable.from([source]);
   // A fault ends `tar`, and so the loop below.
   pipeline(input, isGzip ? createGunzip() : new PassThrough(), tar, () => {});
-  const entries = new Map<string, ArchiveEntry>();
+  const entries = new Map<string, Spooled>();
   const links = new Map<string, string>();
   let total = 0;
   try {
@@ -58,18 +85,12 @@ async function unpack(source: string | Buffer, packedSize: number): Promise<Arch
   return [...entries.values(), ...linked];
 }
 
-const BROKEN_LINK = {
-  size: 0,
-  checksum: 0,
-  read(): never {
-    throw new TrajscopeError('it is a link to no file of the archive');
-  },
-};
+const BROKEN_LINK = { size: 0, checksum: 0, place: null };
 
 let spoolFile: number | undefined;
 let spoolEnd = 0;
 
-async function spool(content: AsyncIterable<unknown>, size: number): Promise<Omit<ArchiveEntry, 'name'>> {
+async function spool(content: AsyncIterable<unknown>, size: number): Promise<Omit<Spooled, 'name'>> {
   spoolFile ??= openNamelessFile();
   const file = spoolFile;
   const fits = size <= LIMITS.fileBytes;
@@ -82,13 +103,7 @@ async function spool(content: AsyncIterable<unknown>, size: number): Promise<Omi
     for (let at = 0; at < chunk.length; ) at += writeSync(file, chunk, at, chunk.length - at, position + at);
     position += chunk.length;
   }
-  const read = (): Buffer => {
-    refuseIfTooLarge(size);
-    const bytes = Buffer.alloc(size);
-    readSync(file, bytes, 0, size, start);
-    return bytes;
-  };
-  return { size, checksum, read };
+  return { size, checksum, place: { file, start } };
 }
 
 /** With no name it goes when the process does, however that ends, and no other user can open it. */

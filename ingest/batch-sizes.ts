@@ -1,49 +1,47 @@
+import { isGzipName } from '../files/gzip.js';
+import type { LogFiles } from '../files/log-files.js';
 import { sum } from '../model/collections.js';
-import { parseStamp } from '../store/identity/origin.js';
-import type { ChangedSource } from './plan.js';
+import { entryPath } from './paths.js';
 
-const SOURCES_PER_BATCH = 32;
-/** A source that can't be sent to a thread may be a file of thousands of episodes. */
-const OTHER_SOURCES_PER_BATCH = 4;
-const BYTES_PER_BATCH = 4_000_000;
-
-/** These bound the memory of batches that are read but not yet written. */
-const BATCHES_AHEAD = 64;
-const BYTES_AHEAD = 64_000_000;
+const SOURCES_PER_BATCH = 64;
+const BYTES_PER_BATCH = 2_000_000;
+/** A run's logs are much alike, and a second look at each would cost as much as the walk. */
+const SOURCES_WEIGHED = 8;
+const USUAL_GZIP_RATIO = 8;
+const FOLDERS_DEEP = 2;
+const MEDIA = /\.(png|jpe?g|webp|gif|mp4|webm)$/i;
 
 export interface Sized {
-  /** Of the files that are read for it. */
+  /** A guess at the size of its logs, for sharing out the work. No bound on memory rests on it. */
   bytes: number;
 }
 
-/** In their order. A source that is larger than a batch may be has one to itself. */
-export function cutIntoBatches<Source extends Pick<ChangedSource, 'stamp' | 'portable'>>(
+/** One run's sources, in their order. */
+export function cutIntoBatches<Source extends { path: string }>(
   sources: readonly Source[],
+  files: LogFiles,
 ): (Sized & { sources: Source[] })[] {
-  const most = sources.some(({ portable }) => portable) ? SOURCES_PER_BATCH : OTHER_SOURCES_PER_BATCH;
+  const stride = Math.ceil(sources.length / SOURCES_WEIGHED);
+  const weights = sources.filter((_, at) => at % stride === 0).map(({ path }) => weigh(files, path, FOLDERS_DEEP));
+  const usual = sum(weights) / weights.length;
+  const most = Math.max(1, Math.min(SOURCES_PER_BATCH, Math.floor(BYTES_PER_BATCH / usual)));
   const batches: (Sized & { sources: Source[] })[] = [];
-  for (const source of sources) {
-    const [last, bytes] = [batches.at(-1), countBytes(source.stamp)];
-    if (last && last.sources.length < most && last.bytes + bytes <= BYTES_PER_BATCH) {
-      last.sources.push(source);
-      last.bytes += bytes;
-    } else batches.push({ sources: [source], bytes });
+  for (let at = 0; at < sources.length; at += most) {
+    const own = sources.slice(at, at + most);
+    batches.push({ sources: own, bytes: own.length * usual });
   }
   return batches;
 }
 
-/** The first batch that must wait until the one at `index` is written. */
-export function findReadingLimit(batches: readonly Sized[], index: number): number {
-  let total = 0;
-  const fitting = batches.slice(index, index + BATCHES_AHEAD).filter(({ bytes }) => {
-    total += bytes;
-    return total <= BYTES_AHEAD;
-  });
-  return index + Math.max(1, fitting.length);
-}
-
-/** Each file's stamp begins with its size, which saves looking at the files again. */
-function countBytes(stamp: string): number {
-  const files = parseStamp(stamp).files.split(' ');
-  return sum(files.map((file) => Number(file.split(':', 1)[0])));
+function weigh(files: LogFiles, path: string, depth: number): number {
+  if (!files.isFolder(path))
+    return (files.stat(path)?.size ?? 0) * (isGzipName(files.onDisk(path)) ? USUAL_GZIP_RATIO : 1);
+  try {
+    const listing = files.list(path);
+    const names = [...listing.files.filter((name) => !MEDIA.test(name)), ...(depth > 0 ? listing.folders : [])];
+    return sum(names.map((name) => weigh(files, entryPath(path, name), depth - 1)));
+  } catch {
+    // Its reader will say why.
+    return 0;
+  }
 }

@@ -1,6 +1,7 @@
 import { causeOf } from '../files/disk.js';
 import type { LogFiles } from '../files/log-files.js';
 import { MediaReader } from '../files/media.js';
+import { sum } from '../model/collections.js';
 import type { Episode } from '../model/episode.js';
 import type { Verdict } from '../model/finding.js';
 import { LIMITS } from '../model/limits.js';
@@ -9,6 +10,7 @@ import { count } from '../model/text.js';
 import type { CheckedEpisode } from '../store/episode-writer.js';
 import { type Content, describeContent } from '../store/identity/content.js';
 import type { RunRecord } from '../store/run-records.js';
+import { isInShard } from '../store/shard.js';
 import { StepChunker, type StepChunks, type StepColumns } from '../store/step-chunks.js';
 import { type EpisodeDraft, finishEpisode } from './draft.js';
 import { fitScores } from './formats/shared/score-scale.js';
@@ -17,7 +19,10 @@ import { isTelling, type Probes, probeOf, wantsProbe } from './probes.js';
 import { Reading } from './reading.js';
 import { nameTargets } from './targets.js';
 
-export type BatchSource = Pick<ChangedSource, 'source' | 'path' | 'read' | 'portable' | 'scoreMax' | 'keeps'>;
+export type BatchSource = Pick<ChangedSource, 'source' | 'path' | 'read' | 'job' | 'scoreMax' | 'encoding' | 'keeps'>;
+
+/** A batch is handed on in parts of about this size, since a small file may unpack to a large log. */
+const BYTES_PER_PART = 4_000_000;
 
 /** Some sources of one run. */
 export interface Batch {
@@ -45,27 +50,50 @@ export interface ReadSource {
   probe: string | null;
 }
 
-/** Plain data, in the order of the batch's sources. */
-export interface ReadBatch {
+/** The next few of a batch's sources, as plain data. */
+export interface ReadPart {
   sources: ReadSource[];
   steps: StepChunks;
+  /** About the memory that it takes. */
+  bytes: number;
 }
 
-/** All the work on a batch that needs neither the database nor any other batch. */
-export async function readBatch(batch: Batch, { files, columns, verdictsOn }: BatchTools): Promise<ReadBatch> {
-  const { run, run_id, root, own_benchmark: benchmark } = batch.record;
-  const probes = { ...batch.probes };
-  const media = new MediaReader(files);
-  const chunker = new StepChunker(columns);
-  const sources: ReadSource[] = [];
-  for (const { source, path, read, scoreMax, keeps = () => true } of batch.sources) {
-    const reading = new Reading(files);
+/** All the work on sources that needs neither the database nor any other batch. A thread keeps one for all its batches. */
+export class BatchReader {
+  private readonly chunker: StepChunker;
+
+  constructor(private readonly tools: BatchTools) {
+    this.chunker = new StepChunker(tools.columns);
+  }
+
+  async *read(batch: Batch): AsyncGenerator<ReadPart> {
+    const own = { ...batch, probes: { ...batch.probes } };
+    const media = new MediaReader(this.tools.files);
+    let [sources, episodeBytes]: [ReadSource[], number] = [[], 0];
+    for (const source of batch.sources) {
+      const read = await this.readSource(source, own, media);
+      sources.push(read);
+      episodeBytes += sum(read.episodes.map(({ episode }) => countCharacters(episode)));
+      const bytes = episodeBytes + this.chunker.bytes;
+      if (bytes < BYTES_PER_PART && source !== batch.sources.at(-1)) continue;
+      yield { sources, steps: this.chunker.finish(), bytes };
+      [sources, episodeBytes] = [[], 0];
+    }
+  }
+
+  private async readSource(
+    { source, path, read, scoreMax, encoding, keeps }: BatchSource,
+    { record: { run, run_id, root, own_benchmark: benchmark }, probes }: Batch,
+    media: MediaReader,
+  ): Promise<ReadSource> {
+    const isKept = (task_id: string): boolean => keeps !== false && isInShard(keeps, task_id);
+    const reading = new Reading(this.tools.files, encoding);
     const drafts = await readSafely(read, path, reading);
     const probe = wantsProbe(probes, source, isTelling(drafts)) ? probeOf(drafts) : null;
     if (probe !== null) probes[source] = probe;
     const episodes: ReadEpisode[] = [];
     for (const draft of fitScores(drafts, scoreMax, path, reading)) {
-      if (!keeps(draft.task_id)) continue;
+      if (!isKept(draft.task_id)) continue;
       const whole = finishEpisode(draft, {
         episode_id: 0,
         run,
@@ -76,12 +104,12 @@ export async function readBatch(batch: Batch, { files, columns, verdictsOn }: Ba
       });
       await nameTargets(whole, root, media, reading);
       const { steps, episode_id, ...episode } = whole;
-      chunker.addEpisode(steps);
+      this.chunker.addEpisode(steps);
       const thoughts = steps.flatMap(({ thought }) => thought ?? []);
       const content = describeContent(episode, episode.fingerprint, thoughts);
       episodes.push({
         episode: Object.assign(episode, { fingerprint: content.fingerprint, actions_hash: content.actions }),
-        verdicts: verdictsOn(whole),
+        verdicts: this.tools.verdictsOn(whole),
         content,
         isStated: draft.attemptStated ?? false,
       });
@@ -89,10 +117,13 @@ export async function readBatch(batch: Batch, { files, columns, verdictsOn }: Ba
     const onlyTask = findOnlyTask(drafts);
     const notices = reading.notices
       .map((notice) => ({ ...notice, task_id: notice.task_id ?? onlyTask }))
-      .filter(({ task_id }) => task_id === null || keeps(task_id));
-    sources.push({ episodes, notices, probe });
+      .filter(({ task_id }) => task_id === null || isKept(task_id));
+    return { episodes, notices, probe };
   }
-  return { sources, steps: chunker.finish() };
+}
+
+function countCharacters(fields: object): number {
+  return sum(Object.values(fields).map((value) => (typeof value === 'string' ? value.length : 8)));
 }
 
 function findOnlyTask(drafts: readonly EpisodeDraft[]): string | null {

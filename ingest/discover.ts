@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
-import { isTarName } from '../files/archive-names.js';
+import { basename, dirname, join, resolve } from 'node:path';
 import { checkEncoding } from '../files/decode.js';
 import { withoutGzipEnding } from '../files/gzip.js';
 import type { LogFiles } from '../files/log-files.js';
@@ -14,7 +13,6 @@ import { FORMATS } from './formats/index.js';
 import { isFruitful, refuseFruitless } from './nothing-found.js';
 import { upwardsFrom } from './paths.js';
 import { Scan } from './scan.js';
-import type { Source } from './source.js';
 
 type Inputs = Registry['inputs'];
 
@@ -64,7 +62,6 @@ export async function discover(
     if (await exists(files, path)) await scan.walk(formats);
     else if (isRefresh) scan.note('missing_input', path, 'it is no longer there; the store keeps what it had of it');
     else throw new TrajscopeError(`There is no file or folder ${path}.`);
-    for (const source of scan.sources) prepare(source, scan.encoding);
     return scan;
   };
 
@@ -100,13 +97,6 @@ export async function discover(
 function mergeOptions(given: ReadOptions, earlier: ReadOptions = {}): ReadOptions {
   const { score = earlier.score, scoreMax = earlier.scoreMax, map = earlier.map, encoding = earlier.encoding } = given;
   return { score, scoreMax, map, encoding };
-}
-
-function prepare(source: Source, encoding: string | undefined): void {
-  // Other threads know of no encoding, and each would unpack a tar file for itself.
-  if (encoding !== undefined || source.path.split(sep).some(isTarName)) source.portable = undefined;
-  const { read } = source;
-  if (encoding !== undefined) source.read = (reading) => read(Object.assign(reading, { encoding }));
 }
 
 /** With links resolved, so that one folder is one run however it is reached. The path may go on inside an archive. */

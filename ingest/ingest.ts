@@ -18,6 +18,7 @@ import { isJoinOutdated, joinScores } from './scores/join.js';
 import { checkScoreFile, readScoreTables } from './scores/score-tables.js';
 import { chooseShard } from './share.js';
 import { type IngestSummary, summariseIngest } from './summary.js';
+import { checkThreads } from './threads.js';
 
 export interface Progress {
   /** `waiting` is for another writer of the same store. */
@@ -47,6 +48,8 @@ export interface ReadingOptions {
   scores?: string | null;
   /** `I/N` reads only the Ith of N shares of the tasks, for `merge` to join. The store keeps to it until `1/1`. */
   shard?: string;
+  /** How many threads read beside the main one. By default up to four, where there is enough to read. */
+  threads?: number;
   onProgress?(progress: Progress): void;
 }
 
@@ -64,6 +67,7 @@ export function ingestLogs(
   inspector: Inspector,
 ): Promise<IngestSummary> {
   const onWait = (): void => options.onProgress?.({ phase: 'waiting', done: 0, total: 0 });
+  const threads = checkThreads(options.threads);
   return store.write(async (write) => {
     const { registry } = write;
     const { layout } = store;
@@ -81,7 +85,7 @@ export function ingestLogs(
 
     const loaded =
       !stored || pending.length > 0
-        ? await loadRuns(pending, write, readLabels(layout), { ...inspector, files, onRead })
+        ? await loadRuns(pending, write, readLabels(layout), { ...inspector, files, onRead, threads })
         : undefined;
     const changes = loaded?.changes ?? new Map();
     const followed = await followRuns(await latest(), write, { discovery, plans, changes, files, layout });

@@ -1,3 +1,4 @@
+import type { LogFiles } from '../files/log-files.js';
 import { sum } from '../model/collections.js';
 import type { Label } from '../model/label.js';
 import { deleteSources, EpisodeWriter } from '../store/episode-writer.js';
@@ -11,11 +12,9 @@ import { cutIntoBatches, type Sized } from './batch-sizes.js';
 import type { ChangedSource, RunPlan } from './plan.js';
 import { bestProbes, isBare, wantsProbe } from './probes.js';
 import { type Changes, type OpenRun, settleRun } from './settle-run.js';
-import { readInOrder } from './threads.js';
+import { readInOrder, type Threading } from './threads.js';
 
-export interface Loading extends Omit<BatchTools, 'columns'> {
-  /** The script of a thread that calls `serveBatches`. Null to read on this thread alone. */
-  threadScript: string | null;
+export interface Loading extends Omit<BatchTools, 'columns'>, Threading {
   onRead(done: number, total: number): void;
 }
 
@@ -48,13 +47,13 @@ export async function loadRuns(
     const outdated = plan.toRead.filter(({ isNew }) => !isNew).map(({ source }) => source);
     await deleteSources(transaction, plan.record.run_id, [...outdated, ...plan.vanished]);
   }
-  const batches = runs.flatMap(makeBatches);
+  const batches = runs.flatMap((run) => makeBatches(run, loading.files));
   const [stamps, notices] = [await transaction.table('source'), await transaction.table('notice')];
   const total = sum(plans.map((plan) => plan.toRead.length));
   const tools = { ...loading, columns: writer.stepColumns };
   let done = 0;
   if (total > 0) loading.onRead(done, total);
-  for await (const [batch, { sources, steps }] of readInOrder(batches, tools, loading.threadScript)) {
+  for await (const [batch, { sources, steps }] of readInOrder(batches, tools, loading)) {
     const { run_id } = batch.record;
     let nextId = writer.write(
       sources.flatMap((read) => read.episodes),
@@ -83,8 +82,8 @@ export async function loadRuns(
   return { firstFreshId: writer.firstId, changes };
 }
 
-function makeBatches({ plan: { record, registered, toRead }, arrivals }: OpenRun): RunBatch[] {
-  return cutIntoBatches(toRead).map((cut) => ({ record, probes: registered.probes, arrivals, ...cut }));
+function makeBatches({ plan: { record, registered, toRead }, arrivals }: OpenRun, files: LogFiles): RunBatch[] {
+  return cutIntoBatches(toRead, files).map((cut) => ({ record, probes: registered.probes, arrivals, ...cut }));
 }
 
 function listArrivals({ episodes }: ReadSource, source: string, stamp: string, firstId: number): Arrival[] {

@@ -113,6 +113,7 @@ function foundRuns({ results }: Discovery): FoundRun[] {
         ...source,
         stamp: `${prefix} ${source.stamp}`,
         scoreMax: findPendingScoreMax(source.run.format, scan.options.scoreMax),
+        encoding: scan.encoding,
       });
     }
   }

@@ -19,10 +19,12 @@ const MOST_BAD_LINES_LISTED = 20;
 /** Reads log files without throwing: whatever goes wrong becomes a notice that names the file, line and cause. */
 export class Reading implements TextOptions {
   readonly notices: Notice[] = [];
-  /** That of files that are not Unicode, where the user gave one. */
-  encoding?: string;
 
-  constructor(readonly files: LogFiles) {}
+  constructor(
+    readonly files: LogFiles,
+    /** That of files that are not Unicode, where the user gave one. */
+    public encoding?: string,
+  ) {}
 
   /** A file may be read more than once. */
   readonly onWarning = (warning: Notice): void => {

@@ -19,6 +19,7 @@ export interface FoundRun {
 export interface FoundSource extends Source {
   /** The full mark that its reader's scores are still to be divided by. */
   scoreMax?: number;
+  encoding?: string;
 }
 
 export function identityOf({ format, root, key = '' }: Pick<RunDraft, 'format' | 'root' | 'key'>): string {
@@ -57,7 +58,8 @@ async function hasSameContent(run: RegisteredRun, found: FoundRun, files: LogFil
   const probes = Object.entries(run.probes);
   let matching = 0;
   for (const [path, probe] of probes) {
-    const drafts = await (async () => found.sources.get(path)?.read(new Reading(files)))().catch(() => undefined);
+    const source = found.sources.get(path);
+    const drafts = await (async () => source?.read(new Reading(files, source.encoding)))().catch(() => undefined);
     if (drafts && probeOf(drafts) === probe) matching++;
   }
   // Two runs of one deterministic agent can share some episodes, so under a new name all must match.

@@ -7,8 +7,8 @@ import type { FoundSource } from './run-identity.js';
 const COMMON_SOURCES = 5;
 
 export interface SharedSource extends FoundSource {
-  /** For a source that a shard reads only in part: whether a task's episodes are its own. */
-  keeps?(task_id: string): boolean;
+  /** For a source that a shard reads only in part: the shard whose episodes are kept, or false for none. */
+  keeps?: Shard | false;
 }
 
 /** Sets the share that the store reads from this ingest on. */
@@ -27,11 +27,11 @@ export function pickShare(sources: Map<string, FoundSource>, shard: Shard): Map<
   if (shard === undefined) return sources;
   return new Map(
     [...sources].flatMap(([name, source], at): [string, SharedSource][] => {
-      const task = source.portable?.place.task_id ?? source.findTask?.();
+      const task = source.findTask?.();
       if (task !== undefined && isInShard(shard, task)) return [[name, source]];
       if (task !== undefined && at >= COMMON_SOURCES) return [];
-      const keeps = task === undefined ? (task_id: string) => isInShard(shard, task_id) : () => false;
-      return [[name, { ...source, stamp: `${source.stamp} shard ${shard}`, keeps, portable: undefined }]];
+      const keeps = task === undefined && shard;
+      return [[name, { ...source, stamp: `${source.stamp} shard ${shard}`, keeps }]];
     }),
   );
 }

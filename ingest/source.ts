@@ -1,6 +1,6 @@
 import type { TaskFacts } from '../model/task.js';
 import type { EpisodeDraft } from './draft.js';
-import type { Portable } from './formats/portable.js';
+import { type Job, runJob } from './jobs.js';
 import type { Reading } from './reading.js';
 import type { RunDraft } from './run-draft.js';
 
@@ -14,8 +14,15 @@ export interface Source {
   read(reading: Reading): EpisodeDraft[] | Promise<EpisodeDraft[]>;
   /** The task of all its episodes, where that is known without reading it. It spares other shards the reading. */
   findTask?(): string;
-  /** The same reading as plain data, for a source that another thread can read. */
-  portable?: Portable;
+  /**
+   * The same reading for another thread to do. It is called on the main one, for the sources that changed and in their
+   * order, so it is the place to look up what they share, such as a file of scores.
+   */
+  job?(reading: Reading): Job;
+}
+
+export function readByJob(job: (reading: Reading) => Job): Pick<Source, 'read' | 'job'> {
+  return { job, read: (reading) => runJob(job(reading), reading) };
 }
 
 export interface CatalogueEntry {

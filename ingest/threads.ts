@@ -1,128 +1,118 @@
 import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type MessagePort, Worker } from 'node:worker_threads';
-import { LogFiles } from '../files/log-files.js';
+import { Worker } from 'node:worker_threads';
+import type { UnpackedTars } from '../files/tar.js';
 import { sum } from '../model/collections.js';
-import { type Batch, type BatchSource, type BatchTools, type ReadBatch, readBatch } from './batch.js';
-import { findReadingLimit, type Sized } from './batch-sizes.js';
-import { portableReading } from './formats/portable.js';
-import { entryPath } from './paths.js';
+import { UsageError } from '../model/errors.js';
+import { type Batch, BatchReader, type BatchTools, type ReadPart } from './batch.js';
+import type { Sized } from './batch-sizes.js';
+import { hasJob, makeOrder, type Order } from './orders.js';
 
 /** Past this many, writing to the database is what takes the time. */
-const MOST_THREADS = 3;
-/** Fewer are read before a thread has started. */
-const SOURCES_PER_THREAD = 200;
+const USUAL_THREADS = 4;
+const MOST_THREADS = 64;
+/** Less is read before a thread has started. */
+const BYTES_PER_THREAD = 8_000_000;
+/** What a source costs beside its bytes. */
+const BYTES_PER_SOURCE = 10_000;
 /** Enough to keep a thread busy while the database compresses its rows. */
 const QUEUED_PER_THREAD = 16;
 
-interface Order extends Omit<Batch, 'sources'>, Pick<BatchTools, 'columns'> {
-  index: number;
-  sources: (Pick<BatchSource, 'source' | 'path' | 'scoreMax'> & Required<Pick<BatchSource, 'portable'>>)[];
+export interface Threading {
+  /** The script of a thread that calls `serveOrders`. Null to read on this thread alone. */
+  threadScript: string | null;
+  threads?: number;
 }
 
-/** Null for a batch that only this thread can read. */
-function orderFor({ record, probes, sources }: Batch, index: number, { columns }: BatchTools): Order | null {
-  const sent = sources.flatMap(({ source, path, scoreMax, portable }) =>
-    portable ? { source, path, scoreMax, portable } : [],
-  );
-  return sent.length === sources.length ? { index, record, probes, columns, sources: sent } : null;
+/** What a thread starts with. */
+export interface ThreadData extends Pick<BatchTools, 'columns'> {
+  /** One shared number: the bytes that the thread has read and that are not yet written. */
+  unwritten: BigInt64Array;
+  tars: UnpackedTars | null;
 }
 
-/** Gives each batch with what was read of it, in their order, whichever thread read it. */
+export function checkThreads(threads: number | undefined): number | undefined {
+  if (threads === undefined || (Number.isInteger(threads) && threads >= 0 && threads <= MOST_THREADS)) return threads;
+  throw new UsageError(`--threads takes a whole number from 0 to ${MOST_THREADS}.`);
+}
+
+/** One thread would gain little, as this one only writes while it reads. */
+export function countThreads(batches: readonly (Batch & Sized)[], cores: number, wanted?: number): number {
+  const sent = batches.filter(({ sources }) => sources.every(hasJob));
+  if (wanted !== undefined) return Math.min(wanted, sent.length);
+  const work = sum(sent.map(({ bytes, sources }) => bytes + sources.length * BYTES_PER_SOURCE));
+  const count = Math.min(cores, USUAL_THREADS, sent.length, Math.floor(work / BYTES_PER_THREAD));
+  return count > 1 ? count : 0;
+}
+
+/** Gives the batches' sources a few at a time with what was read of them, in their order, whichever thread read it. */
 export async function* readInOrder<Own extends Batch & Sized>(
   batches: readonly Own[],
   tools: BatchTools,
-  script: string | null,
-): AsyncGenerator<[Own, ReadBatch]> {
-  const portable = sum(batches.map(({ sources }) => sources.filter((source) => source.portable).length));
-  const count = Math.min(availableParallelism() - 1, MOST_THREADS, Math.floor(portable / SOURCES_PER_THREAD));
-  const finished = new Map<number, ReadBatch | Error>();
-  let wake = (): void => undefined;
-  const onFinished = (index: number, result: ReadBatch | Error): void => {
-    finished.set(index, result);
-    wake();
-  };
-  const threads = script === null ? [] : Array.from({ length: count }, () => new ReadingThread(script, onFinished));
-  let next = 0;
-
-  const handOut = (limit: number): void => {
-    for (let batch = batches[next]; batch && next < limit; batch = batches[++next]) {
-      const [thread] = threads.toSorted((a, b) => a.queued - b.queued);
-      // Queues shorten towards the end, so that all threads finish together.
-      if (!thread || thread.queued >= Math.min(QUEUED_PER_THREAD, (batches.length - next) / (count + 1))) return;
-      const order = orderFor(batch, next, tools);
-      if (!order) return;
-      thread.take(order);
-    }
-  };
-
+  { threadScript, threads: wanted }: Threading,
+): AsyncGenerator<[Own, ReadPart]> {
+  const length = countThreads(batches, availableParallelism(), wanted);
+  const threads = threadScript === null ? [] : await startThreads(threadScript, length, tools);
+  const reader = new BatchReader(tools);
+  const takers: (ReadingThread | undefined)[] = [];
   try {
     for (const [index, batch] of batches.entries()) {
-      const limit = findReadingLimit(batches, index);
-      for (;;) {
-        // Lets the threads' answers in, and a viewer in the same process go on answering.
-        await nextTurn();
-        handOut(limit);
-        if (finished.has(index)) break;
-        const own = next < limit ? batches[next] : undefined;
-        if (own) finished.set(next++, await readBatch(own, tools));
-        else await new Promise<void>((resolve) => (wake = resolve));
+      const ahead = threads.length > 0 ? batches.slice(takers.length, index + threads.length * QUEUED_PER_THREAD) : [];
+      for (const later of ahead) {
+        const order = makeOrder(later, tools.files);
+        const thread = order ? threads[takers.length % threads.length] : undefined;
+        if (order) thread?.take(order);
+        takers.push(thread);
       }
-      const result = finished.get(index);
-      finished.delete(index);
-      if (!result || result instanceof Error) throw result;
-      yield [batch, result];
+      let done = 0;
+      for await (const part of takers[index]?.receive(batch) ?? reader.read(batch)) {
+        yield [{ ...batch, sources: batch.sources.slice(done, done + part.sources.length) }, part];
+        done += part.sources.length;
+        // Lets a viewer in the same process go on answering.
+        await nextTurn();
+      }
     }
   } finally {
     await Promise.all(threads.map((thread) => thread.stop()));
   }
 }
 
+async function startThreads(script: string, length: number, { columns, files }: BatchTools): Promise<ReadingThread[]> {
+  const tars = length > 0 && files.hasArchives ? (await import('../files/tar.js')).shareTars() : null;
+  return Array.from({ length }, () => new ReadingThread(script, { columns, tars }));
+}
+
+/** It answers its orders one after another. */
 class ReadingThread {
   private readonly worker: Worker;
-  private readonly open = new Set<number>();
-  private failure: Error | null = null;
+  private readonly answers: AsyncIterator<ReadPart[]>;
+  private readonly unwritten = new BigInt64Array(new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT));
 
-  constructor(
-    script: string,
-    private readonly onFinished: (index: number, result: ReadBatch | Error) => void,
-  ) {
+  constructor(script: string, data: Omit<ThreadData, 'unwritten'>) {
+    const workerData: ThreadData = { ...data, unwritten: this.unwritten };
     // Nearly all that a reader makes is soon garbage, which a large nursery collects for nothing.
-    this.worker = new Worker(script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } })
-      .on('message', ([index, result]: [number, ReadBatch]) => {
-        this.open.delete(index);
-        onFinished(index, result);
-      })
-      .on('error', (error) => {
-        this.failure = error;
-        for (const index of this.open) onFinished(index, error);
-      });
-  }
-
-  get queued(): number {
-    return this.open.size;
+    this.worker = new Worker(script, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } });
+    this.answers = on(this.worker, 'message', { close: ['exit'] });
   }
 
   take(order: Order): void {
-    this.open.add(order.index);
-    if (this.failure) this.onFinished(order.index, this.failure);
-    else this.worker.postMessage(order);
+    this.worker.postMessage(order);
+  }
+
+  /** The parts of the next batch that it took. Each counts as written when the next is asked for. */
+  async *receive({ sources }: Batch): AsyncGenerator<ReadPart> {
+    for (let left = sources.length; left > 0; ) {
+      const part: ReadPart | undefined = (await this.answers.next()).value?.[0];
+      if (!part) throw new Error('A reading thread ended before its work was done');
+      yield part;
+      left -= part.sources.length;
+      Atomics.sub(this.unwritten, 0, BigInt(part.bytes));
+      Atomics.notify(this.unwritten, 0);
+    }
   }
 
   stop(): Promise<number> {
     return this.worker.terminate();
-  }
-}
-
-/** The other end of a `ReadingThread`. */
-export async function serveBatches(port: MessagePort, verdictsOn: BatchTools['verdictsOn']): Promise<void> {
-  const files = new LogFiles();
-  for await (const message of on(port, 'message')) {
-    const { index, record, probes, columns, sources }: Order = message[0];
-    // A source whose archive can't be opened here says so itself when it is read.
-    for (const { path } of sources) await files.reach(entryPath(path, '.')).catch(() => undefined);
-    const readable = sources.map((source) => ({ ...source, ...portableReading(source.portable) }));
-    port.postMessage([index, await readBatch({ record, probes, sources: readable }, { files, columns, verdictsOn })]);
   }
 }

@@ -1,7 +1,10 @@
+import { sum } from '../model/collections.js';
 import { toWellFormedJson } from '../model/text.js';
 
 /** The most rows that DuckDB takes in one chunk. */
 const CHUNK_ROWS = 2048;
+/** A larger buffer goes with its chunk, which saves a copy, and does not outlast the one long log that needed it. */
+const KEPT_BYTES = 4_000_000;
 const MAX_INTEGER = 2 ** 31 - 1;
 
 /** DuckDB's C API gives each text 16 bytes: its length, and then the text itself if that fits. */
@@ -36,6 +39,8 @@ const ALL_NULL: ColumnData = { known: new Uint8Array(CHUNK_ROWS / 8) };
 abstract class Column {
   private known = new Uint8Array(CHUNK_ROWS / 8);
   private isEmpty = true;
+  /** Of all the long texts that it was ever given. */
+  textBytes = 0;
 
   /** A row keeps the first value that it is given. */
   set(row: number, value: unknown): void {
@@ -107,20 +112,25 @@ class TextColumn extends Column {
     const text = this.textOf(value);
     if (this.fillSlot(row, text)) return true;
     const start = this.ends.at(-1) ?? 0;
-    const mostNeeded = start + text.length * 3;
+    const mostNeeded = start + (text.length > KEPT_BYTES ? Buffer.byteLength(text) : text.length * 3);
     if (mostNeeded > this.bytes.length) {
       const larger = Buffer.allocUnsafeSlow(Math.max(mostNeeded, this.bytes.length * 2));
       this.bytes.copy(larger, 0, 0, start);
       this.bytes = larger;
     }
     this.rows.push(row);
-    this.ends.push(start + this.bytes.write(text, start));
+    const length = this.bytes.write(text, start);
+    this.ends.push(start + length);
+    this.textBytes += length;
     return true;
   }
 
   protected content(rows: number): Pick<ColumnData, 'values' | 'texts'> {
     const values = this.slots.slice(0, rows * SLOT_BYTES);
-    const bytes = new Uint8Array(this.bytes.subarray(0, this.ends.at(-1) ?? 0));
+    const used = new Uint8Array(this.bytes.buffer, 0, this.ends.at(-1) ?? 0);
+    const isKept = this.bytes.length <= KEPT_BYTES;
+    const bytes = isKept ? used.slice() : used;
+    if (!isKept) this.bytes = Buffer.alloc(0);
     const texts = { bytes, rows: this.rows, ends: this.ends };
     this.slots.fill(0);
     this.rows = [];
@@ -171,6 +181,7 @@ const COLUMNS: Record<string, () => Column> = {
  */
 export class ChunkBuilder {
   private rows = 0;
+  private allRows = 0;
   private readonly columns = new Map<string, Column>();
 
   constructor(
@@ -184,10 +195,16 @@ export class ChunkBuilder {
     }
   }
 
+  /** About the size of all rows that were ever appended. */
+  get bytes(): number {
+    return sum([...this.columns.values()].map(({ textBytes }) => textBytes + this.allRows * LENGTH_BYTES));
+  }
+
   /** A field of `extra` stands in for one that `row` lacks, which saves copying the row. */
   append(row: object, extra?: object): void {
     this.take(row);
     if (extra) this.take(extra);
+    this.allRows++;
     if (++this.rows === CHUNK_ROWS) this.drain();
   }
 

@@ -1,3 +1,4 @@
+import { sum } from '../model/collections.js';
 import { channelOfStep, type Step } from '../model/episode.js';
 import { type Chunk, ChunkBuilder, type ColumnSpec } from './columns.js';
 
@@ -11,9 +12,10 @@ export type StepChunks = ByTable<Chunk[]>;
 
 /** Lays out steps, actions and ops for their tables. It needs no database, so any thread can do it. */
 export class StepChunker {
-  private readonly chunks: StepChunks = { step: [], action: [], op: [] };
+  private chunks: StepChunks = { step: [], action: [], op: [] };
   private readonly builders: ByTable<ChunkBuilder>;
   private episodes = 0;
+  private bytesGiven = 0;
 
   constructor(columns: StepColumns) {
     const builderOf = (table: keyof StepChunks): ChunkBuilder =>
@@ -36,8 +38,24 @@ export class StepChunker {
     }
   }
 
+  /** About the size of what `finish` would give. */
+  get bytes(): number {
+    return sum(STEP_TABLES.map((table) => this.builders[table].bytes)) - this.bytesGiven;
+  }
+
+  /** Gives the episodes away, and starts again. */
   finish(): StepChunks {
     for (const table of STEP_TABLES) this.builders[table].drain();
-    return this.chunks;
+    const { chunks } = this;
+    this.chunks = { step: [], action: [], op: [] };
+    this.episodes = 0;
+    this.bytesGiven += this.bytes;
+    return chunks;
   }
+}
+
+/** The bulk of some chunks, which can move to another thread without a copy. */
+export function listTextBuffers(chunks: StepChunks): ArrayBuffer[] {
+  const columns = STEP_TABLES.flatMap((table) => chunks[table].flatMap((chunk) => chunk.columns));
+  return columns.flatMap(({ texts }) => texts?.bytes.buffer ?? []);
 }

@@ -20,6 +20,7 @@ export const INGEST_OPTIONS = {
   map: { ...REPEATABLE, group, describe: "A table's unusual header, as FIELD=HEADER" },
   encoding: { ...ENCODING_OPTION.encoding, group },
   shard: { type: 'string', requiresArg: true, group, describe: 'I/N reads only the Ith of N shares of the tasks' },
+  threads: { type: 'number', requiresArg: true, group, describe: 'How many threads read; 0 leaves it to the main one' },
   plugin: { ...REPEATABLE, group, describe: 'A JavaScript file with your own formats or detectors, which is run' },
   frames: { type: 'boolean', group, describe: 'Also run the detectors that read frames and trees' },
 } as const;
@@ -45,6 +46,7 @@ export function ingestOptionsOf(args: InferredOptionTypes<typeof INGEST_OPTIONS>
     encoding: args.encoding,
     frames,
     shard: args.shard,
+    threads: args.threads,
     map: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
   };
 }

@@ -22,3 +22,8 @@ export const FORMATS: readonly Format[] = [
   ...AGENT_FORMATS.map(adoptFormat),
   table,
 ];
+
+/** For a thread that reads jobs without having looked for their logs. */
+export async function loadReaders(): Promise<void> {
+  await Promise.all(AGENT_FORMATS.map((format) => format.load()));
+}

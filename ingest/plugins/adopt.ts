@@ -1,29 +1,29 @@
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { withoutArchiveEnding } from '../../files/archive-names.js';
-import { makeOp } from '../../model/op.js';
 import { benchmarkName } from '../../model/run.js';
 import { hashText } from '../../store/identity/content.js';
-import type { ActionDraft, EpisodeDraft } from '../draft.js';
 import type { Format } from '../format.js';
 import { entryPath } from '../paths.js';
 import type { RunDraft } from '../run-draft.js';
 import type { Scan } from '../scan.js';
 import { settingsFrom } from '../secrets.js';
-import type { LogActionParser, LogFormat, LoggedAction, LoggedEpisode, LogReader, LogRun } from './interface.js';
+import { readByJob, type Source } from '../source.js';
+import type { BuiltInFormat, BuiltInSource } from './built-in.js';
+import { draftEpisode } from './drafts.js';
+import type { LogFormat, LogRun, LogSource } from './interface.js';
 import { makeReader, makeSearch } from './logs.js';
 
 const MEDIA = /\.(png|jpe?g|webp|gif|mp4|webm)$/i;
 const MOST_FOLDERS_DEEP = 8;
-const REF_FIELDS = ['frame_seen', 'tree_seen', 'frame_before', 'frame_after', 'tree_before', 'tree_after', 'video'];
 
 /** Makes a format that was written against the public interface one that a scan can use. */
-export function adoptFormat(format: LogFormat): Format {
+export function adoptFormat(format: LogFormat | BuiltInFormat): Format {
   return {
     title: format.title ?? format.name,
     version: format.version,
     finder(scan) {
       const search = makeSearch(scan);
-      const add = (sources: Awaited<ReturnType<LogFormat['find']>>): void => {
+      const add = (sources: readonly (LogSource | BuiltInSource)[]): void => {
         for (const source of sources) {
           const run = describeRun(format.name, source.run, scan);
           const paths = [source.path, ...(source.uses ?? [])];
@@ -32,10 +32,7 @@ export function adoptFormat(format: LogFormat): Format {
             run,
             path: source.path,
             stamp: hashText(paths.map((path) => stampAll(scan, path)).join(' ')),
-            async read(reading) {
-              const log = makeReader(scan, reading, run.root);
-              return (await source.read(log)).map((episode) => draftEpisode(episode, log));
-            },
+            ...adoptReading(source, scan),
           });
         }
       };
@@ -47,6 +44,20 @@ export function adoptFormat(format: LogFormat): Format {
       };
     },
   };
+}
+
+function adoptReading(source: LogSource | BuiltInSource, scan: Scan): Pick<Source, 'read' | 'job' | 'findTask'> {
+  const { root } = source.run;
+  if ('read' in source) {
+    return {
+      async read(reading) {
+        const log = makeReader(scan, reading, root);
+        return (await source.read(log)).map((episode) => draftEpisode(episode, log));
+      },
+    };
+  }
+  const { findTask, job } = source;
+  return { findTask, ...readByJob((reading) => job(makeReader(scan, reading, root))(root, scan.options)) };
 }
 
 function describeRun(format: string, { root, key, name, model, benchmark, settings }: LogRun, scan: Scan): RunDraft {
@@ -72,34 +83,4 @@ function stampAll(scan: Scan, path: string, depth = 0): string {
   const below =
     depth < MOST_FOLDERS_DEEP ? folders.map((name) => stampAll(scan, entryPath(path, name), depth + 1)) : [];
   return [scan.stampOfNames([...files, ...folders]), scan.stampOf(read), ...below].join(' ');
-}
-
-function draftEpisode({ score, ending, steps, checks, ...rest }: LoggedEpisode, log: LogReader): EpisodeDraft {
-  const parser = log.actionParser();
-  return {
-    ...withRefs(rest, log),
-    score: score ?? null,
-    ending: ending ?? null,
-    checks: checks?.map(({ name = null, score = null, note = null }) => ({ name, score, note })),
-    steps:
-      steps?.map(({ actions = [], ...step }) => ({
-        ...withRefs(step, log),
-        actions: actions.map((action) => draftAction(withRefs(action, log), parser)),
-      })) ?? null,
-  };
-}
-
-function draftAction({ ops, ...action }: LoggedAction, parser: LogActionParser): ActionDraft {
-  if (ops) return { ...action, ops: ops.map((op) => makeOp(op.kind, op)) };
-  const parsed = parser.parse(action.raw);
-  return { ...action, ops: parsed.ops, invalid: action.invalid ?? parsed.invalid };
-}
-
-/** An absolute path would be lost when the results are moved. */
-function withRefs<Part extends object>(part: Part, log: LogReader): Part {
-  const refs = REF_FIELDS.flatMap((field) => {
-    const named: unknown = Reflect.get(part, field);
-    return typeof named === 'string' && isAbsolute(named) && !named.startsWith('//') ? [[field, log.ref(named)]] : [];
-  });
-  return refs.length === 0 ? part : { ...part, ...Object.fromEntries(refs) };
 }

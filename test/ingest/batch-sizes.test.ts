@@ -1,25 +1,33 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cutIntoBatches, findReadingLimit } from '../../ingest/batch-sizes.js';
+import { LogFiles } from '../../files/log-files.js';
+import { cutIntoBatches } from '../../ingest/batch-sizes.js';
+import { writeFiles } from '../support/files.js';
 
-const MB = 1_000_000;
-const makeSource = (size) => ({ stamp: `3 {} v1 ${size}:17.5:18.5 2:17:18 1 40:99 {}`, portable: {} });
-const listSizes = (sizes) => cutIntoBatches(sizes.map(makeSource)).map(({ sources, bytes }) => [sources.length, bytes]);
-
-test('small logs fill a batch by their number, and large ones by their bytes', () => {
-  expect(listSizes(Array(33).fill(8))).toEqual([
-    [32, 320],
-    [1, 10],
-  ]);
-  expect(listSizes([MB, MB, 90 * MB, 8])).toEqual([
-    [2, 2 * MB + 4],
-    [1, 90 * MB + 2],
-    [1, 10],
-  ]);
-  expect(cutIntoBatches([{ stamp: '3 {} v1' }])).toMatchObject([{ bytes: 0 }]);
+const root = writeFiles({
+  'small.json': Buffer.alloc(10),
+  'large.json': Buffer.alloc(3_000_000),
+  'packed.json.gz': Buffer.alloc(100_000),
+  'trial/agent/trajectory.json': Buffer.alloc(900_000),
+  'trial/frame.png': Buffer.alloc(900_000),
 });
 
-test('reading goes ahead by a bounded number of bytes, but never stalls on one large batch', () => {
-  const batches = [30, 30, 30, 900, 1].map((size) => ({ bytes: size * MB }));
-  expect(batches.map((_, index) => findReadingLimit(batches, index))).toEqual([2, 3, 3, 4, 5]);
-  expect(findReadingLimit(Array(100).fill({ bytes: 0 }), 1)).toBe(65);
+function listSizes(name, count) {
+  const batches = cutIntoBatches(Array(count).fill({ path: join(root, name) }), new LogFiles());
+  return batches.map(({ sources, bytes }) => [sources.length, bytes]);
+}
+
+test('small logs fill a batch by their number, and large ones by their bytes', () => {
+  expect(listSizes('small.json', 65)).toEqual([
+    [64, 640],
+    [1, 10],
+  ]);
+  expect(listSizes('large.json', 2)).toEqual(Array(2).fill([1, 3_000_000]));
+  expect(listSizes('small.json', 0)).toEqual([]);
+});
+
+test('a folder weighs what its logs do, a gzipped log more than its file, and a missing one nothing', () => {
+  expect(listSizes('trial', 2)).toEqual([[2, 1_800_000]]);
+  expect(listSizes('packed.json', 2)).toEqual([[2, 1_600_000]]);
+  expect(listSizes('nowhere', 2)).toEqual([[2, 0]]);
 });

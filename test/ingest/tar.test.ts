@@ -1,26 +1,14 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { pack } from 'tar-stream';
 import { expect, it } from 'vitest';
 import { LogFiles } from '../../files/log-files.js';
 import { ingest } from '../../index.js';
 import { writeFiles } from '../support/files.js';
 import { osworldRun } from '../support/osworld.js';
 import { storeOf } from '../support/store.js';
+import { makeTar } from '../support/tar.js';
 import { zipOf } from '../support/zip.js';
-
-/** A file's content, or the header of a link. */
-function makeTar(files) {
-  const tar = pack();
-  for (const [name, content] of Object.entries(files)) {
-    if (content.linkname) tar.entry({ name, ...content });
-    else tar.entry({ name }, content);
-  }
-  tar.finalize();
-  return buffer(tar);
-}
 
 const RUN = osworldRun('./agent', { 'os/t1': 1, 'os/表格': 0 });
 const EPISODES = 'SELECT run, task_id, score, step_count, fingerprint FROM episodes ORDER BY task_id';

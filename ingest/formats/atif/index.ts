@@ -6,14 +6,27 @@ import { hashText } from '../../../store/identity/content.js';
 import { stringIn } from '../../actions/fields.js';
 import type { Folder } from '../../folder.js';
 import type { Format } from '../../format.js';
+import { defineReader } from '../../jobs.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
 import { settingsFrom } from '../../secrets.js';
+import { readByJob } from '../../source.js';
 import { recordAt } from '../shared/peek.js';
-import { familyOf, headsOf, imagesOf, outlinesOf, surroundingsOf } from './family.js';
+import { familyOf, headsOf, imagesOf, listLinkedSessions, outlinesOf, type Session, surroundingsOf } from './family.js';
 import { type Outline, outlineOf, refusalOf, versionOf } from './outline.js';
 
 const V2_NAME = /\.atif(?:-e)?\.jsonl$/i;
+
+const makeJob = defineReader(
+  'atif',
+  async (reading, head: Outline, parts: Outline[], folder: string, sessions: Session[]) =>
+    (await import('./episode.js')).readAtifEpisode(
+      head,
+      parts,
+      surroundingsOf(folder, folder, () => sessions),
+      reading,
+    ),
+);
 
 export const atif: Format = {
   title: 'ATIF v1 trajectories (.json)',
@@ -45,7 +58,7 @@ function addEpisodes(scan: Scan, folder: Folder, own: readonly Outline[]): void 
   const isNamedFile = own[0]?.path === scan.path;
   // A file that was named alone is still read together with the files that it belongs with.
   const needsNeighbours = isNamedFile && own.some(({ isPart, links }) => isPart || links.length > 0);
-  const all = needsNeighbours ? outlinesOf(scan, folder.path, scan.folder(folder.path).files) : own;
+  const all = needsNeighbours ? outlinesOf(scan.files, folder.path, scan.folder(folder.path).files) : own;
   const around = surroundingsOf(folder.path, folder.path, () => all);
   const known = new Map(all.map((outline) => [outline.path, outline]));
   const families = new Map(all.map((outline) => [outline, familyOf(scan, around, outline, known)]));
@@ -63,7 +76,7 @@ function addEpisodes(scan: Scan, folder: Folder, own: readonly Outline[]): void 
         run,
         path: outline.path,
         stamp: `${scan.stampOf(parts.map((part) => part.path))} ${hashText(images.join('\n'))}`,
-        read: async (reading) => (await import('./episode.js')).readAtifEpisode(outline, parts, around, reading),
+        ...readByJob(() => makeJob(outline, parts, folder.path, listLinkedSessions(around, parts))),
       });
     }
   }

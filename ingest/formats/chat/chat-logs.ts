@@ -1,11 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { groupBy } from '../../../model/collections.js';
 import { TrajscopeError, UsageError } from '../../../model/errors.js';
-import type { LogFolder, LogRun, LogSearch, LogSource } from '../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../plugins/built-in.js';
+import type { LogFolder, LogRun, LogSearch } from '../../plugins/interface.js';
 import { type ChatLog, nameRun, openChatLog, PLAIN_NAME, readRun, readStem } from './chat-episodes.js';
 
-export async function findSources(files: string[], _: LogFolder, logs: LogSearch): Promise<LogSource[]> {
-  const sources: LogSource[] = [];
+const makeJob = defineLogReader('chat', readRun);
+
+export async function findSources(files: string[], _: LogFolder, logs: LogSearch): Promise<BuiltInSource[]> {
+  const sources: BuiltInSource[] = [];
   for (const file of files) {
     const warnings: string[] = [];
     try {
@@ -23,7 +26,7 @@ export async function findSources(files: string[], _: LogFolder, logs: LogSearch
 }
 
 /** Rows that differ in run, model or benchmark are separate runs. The shards of a data set are one. */
-function listSources(chat: ChatLog): LogSource[] {
+function listSources(chat: ChatLog): BuiltInSource[] {
   const { file, isSingle, rows } = chat;
   const [stem, folder] = [readStem(file), dirname(file)];
   const root = isSingle && (PLAIN_NAME.test(stem) || stem === basename(folder)) ? dirname(folder) : folder;
@@ -43,6 +46,6 @@ function listSources(chat: ChatLog): LogSource[] {
       model: model || null,
       benchmark,
     };
-    return { run, path: file, read: (log) => readRun(log, file, root, key) };
+    return { run, path: file, job: () => makeJob(file, root, key) };
   });
 }

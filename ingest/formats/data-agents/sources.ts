@@ -1,10 +1,14 @@
 import { join } from 'node:path';
 import { count } from '../../../model/text.js';
+import { defineReader } from '../../jobs.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
+import { readByJob } from '../../source.js';
 import { type EpisodeParts, readEpisode } from './episode.js';
 import type { EpisodeFolder } from './layout.js';
 import type { ResultsFile } from './results-file.js';
+
+const makeJob = defineReader('data-agents', (reading, parts: EpisodeParts) => [readEpisode(parts, reading)]);
 
 /** Adds a source for each episode's folder, and notes those that the harness never used. */
 export function addFolders(scan: Scan, run: RunDraft, folders: readonly EpisodeFolder[], file?: ResultsFile): void {
@@ -45,7 +49,7 @@ function add(scan: Scan, run: RunDraft, path: string, stamp: string, parts: Epis
     path,
     stamp,
     findTask: () => parts.task_id,
-    read: (reading) => [readEpisode(parts, reading)],
+    ...readByJob(() => makeJob(parts)),
   });
 }
 

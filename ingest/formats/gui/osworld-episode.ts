@@ -29,11 +29,11 @@ export interface RunSetup {
 
 /** `trajectory` is null for a folder that has only a result. */
 export function readOsworldEpisode(
+  reading: Reading,
   folder: Folder,
   trajectory: string | null,
   place: Place,
   { maxSteps, screen }: RunSetup,
-  reading: Reading,
 ): EpisodeDraft[] {
   const has = (name: string): boolean => folder.files.includes(name);
   const score = readScore(folder, reading);

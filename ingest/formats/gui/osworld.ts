@@ -3,20 +3,23 @@ import { isRecord } from '../../../model/collections.js';
 import { numberOf } from '../../actions/fields.js';
 import type { Folder } from '../../folder.js';
 import type { Format } from '../../format.js';
+import { defineReader } from '../../jobs.js';
 import { entryPath, upwardsFrom } from '../../paths.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
 import { settingsFrom } from '../../secrets.js';
-import { portableReading } from '../portable.js';
+import { readByJob } from '../../source.js';
 import { isKnownApp, looksLikeTaskId } from './apps.js';
 import { ARGS_FILE, hasArgs, holdsEpisodes, isHelperFolder, Leftovers, nameOf, placeOf } from './layout.js';
-import { INSTRUCTION_FILE, RUNTIME_LOG, type RunSetup } from './osworld-episode.js';
+import { INSTRUCTION_FILE, RUNTIME_LOG, type RunSetup, readOsworldEpisode } from './osworld-episode.js';
 import { RESULT_FILE, VIDEO_FILE } from './result-file.js';
 
 const TRAJECTORY = 'traj.jsonl';
 const OBSERVATION_SPACES = ['screenshot', 'a11y_tree', 'screenshot_a11y_tree', 'som'];
 const MOST_MODEL_FOLDERS = 4;
 const MOST_NESTED_LEVELS = 4;
+
+const makeJob = defineReader('osworld', readOsworldEpisode);
 
 export const osworld: Format = {
   title: 'OSWorld results (traj.jsonl, result.txt)',
@@ -40,7 +43,8 @@ export const osworld: Format = {
         run,
         path,
         stamp: `${stamp} ${place.attempt} ${scan.stampOfNames(folder.files)} ${JSON.stringify(setup)}`,
-        ...portableReading({ format: 'osworld', folder, trajectory, place, setup }),
+        findTask: () => place.task_id,
+        ...readByJob(() => makeJob(folder, trajectory, place, setup)),
       });
       addNested(path, path, run);
     };

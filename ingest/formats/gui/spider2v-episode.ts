@@ -22,7 +22,7 @@ export interface EpisodeFolder extends Folder {
   screens: Record<keyof typeof SCREEN_FOLDERS, string[]>;
 }
 
-export function readSpider2vEpisode(folder: EpisodeFolder, place: Place, reading: Reading): EpisodeDraft[] {
+export function readSpider2vEpisode(reading: Reading, folder: EpisodeFolder, place: Place): EpisodeDraft[] {
   const has = (name: string): boolean => folder.files.includes(name);
   const path = join(folder.path, TRAJECTORY);
   const score = readScore(folder, reading);

@@ -1,18 +1,21 @@
 import { dirname, join } from 'node:path';
 import type { Folder } from '../../folder.js';
 import type { Format } from '../../format.js';
+import { defineReader } from '../../jobs.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
-import { portableReading } from '../portable.js';
+import { readByJob } from '../../source.js';
 import { isOnlySpider2vApp } from './apps.js';
 import { holdsEpisodes, Leftovers, nameOf, placeOf } from './layout.js';
 import { RESULT_FILE } from './result-file.js';
-import { type EpisodeFolder, SCREEN_FOLDERS, TRAJECTORY } from './spider2v-episode.js';
+import { type EpisodeFolder, readSpider2vEpisode, SCREEN_FOLDERS, TRAJECTORY } from './spider2v-episode.js';
 
 const LOG_NAME = /^result-\d{8}@\d+\.log$/;
 const SIBLINGS_LOOKED_AT = 20;
 const RUN_NAME =
   /^(pyautogui|computer_13)_(screenshot_a11y_tree|a11y_tree|screenshot|som)_(.+?)(_rag(?:\.\w+?)?)?(_ef)?$/;
+
+const makeJob = defineReader('spider2v', readSpider2vEpisode);
 
 export const spider2v: Format = {
   title: 'Spider2-V results (trajectory.jsonl, result.txt)',
@@ -37,7 +40,8 @@ export const spider2v: Format = {
         run,
         path,
         stamp: `${stamp} ${place.attempt} ${names}`,
-        ...portableReading({ format: 'spider2v', folder, place }),
+        findTask: () => place.task_id,
+        ...readByJob(() => makeJob(folder, place)),
       });
     };
     return {

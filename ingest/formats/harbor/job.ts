@@ -5,13 +5,24 @@ import { count, listOf } from '../../../model/text.js';
 import { hashText } from '../../../store/identity/content.js';
 import { type Fields, stringIn, textOf } from '../../actions/fields.js';
 import type { Folder } from '../../folder.js';
+import { defineReader } from '../../jobs.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
 import { settingsFrom } from '../../secrets.js';
-import { outlinesOf, surroundingsOf } from '../atif/family.js';
+import { readByJob } from '../../source.js';
 import { fieldsBefore, peek, recordAt } from '../shared/peek.js';
 import { listCountedTrials } from './job-result.js';
-import { agentFolders, CONFIG, EXCEPTION, isTrial, RESULT, rewardFile, taskInName, trajectoryFiles } from './layout.js';
+import {
+  agentFolders,
+  CONFIG,
+  EXCEPTION,
+  findTaskName,
+  isTrial,
+  RESULT,
+  rewardFile,
+  taskInName,
+  trajectoryFiles,
+} from './layout.js';
 import { chooseScoring } from './rewards.js';
 import type { TrialPlan } from './trial.js';
 import { listVerifierOutputs } from './verifier.js';
@@ -27,6 +38,10 @@ interface Trial {
   task: string;
   dataset: string | null;
 }
+
+const makeJob = defineReader('harbor', async (reading, plan: TrialPlan) => [
+  await (await import('./trial.js')).readTrial(plan, reading),
+]);
 
 /** Adds the `chosen` trials of a job's folder. Names and attempts come from all of them, so that they never vary. */
 export function addJob(scan: Scan, root: string, chosen: readonly string[], isWhole: boolean): void {
@@ -146,6 +161,7 @@ function addTrial(
     scan.neverStarted(run, folder.path, fromConfig);
     return;
   }
+  const results = attempts.flatMap(({ folder: { path, files } }) => (files.includes(RESULT) ? join(path, RESULT) : []));
   const plan: TrialPlan = {
     ...choices,
     run,
@@ -153,19 +169,14 @@ function addTrial(
     agents,
     rewards,
     dataset,
-    // A task can name itself otherwise than its folder, which only results show.
-    taskId: () =>
-      attempts.map((other) => stringIn(peekResult(scan, other.folder), 'task_name')).find(Boolean) ?? fromConfig,
-    around: surroundingsOf(run.root, folder.path, () =>
-      agents.flatMap((agent) => outlinesOf(scan, agent.path, trajectoryFiles(agent))),
-    ),
+    task: { configured: fromConfig, results },
   };
   const trajectories = agents.flatMap((agent) => trajectoryFiles(agent).map((name) => join(agent.path, name)));
   const images = agents.map(({ path, files, folders }) => [
     files.length + folders.length,
     folders.includes('images') && scan.folder(join(path, 'images')).files.length,
   ]);
-  const finished = attempts.some((other) => other.folder.files.includes(RESULT));
+  const finished = results.length > 0;
   const homes = unique([folder.path, ...agents.map(({ path }) => dirname(path))]);
   const outputs = scan.stampOf(homes.flatMap(listVerifierOutputs));
   const read = [join(folder.path, CONFIG), ...own, ...trajectories, ...(rewards === null ? [] : [rewards])];
@@ -173,7 +184,7 @@ function addTrial(
     run,
     path: folder.path,
     stamp: `${scan.stampOf(read)} ${hashText(JSON.stringify([choices, images, outputs, finished, run.settings.max_steps]))}`,
-    findTask: () => stringIn(peekResult(scan, folder), 'task_name') ?? plan.taskId(),
-    read: async (reading) => [await (await import('./trial.js')).readTrial(plan, reading)],
+    findTask: () => stringIn(peekResult(scan, folder), 'task_name') ?? findTaskName(scan.files, plan.task),
+    ...readByJob(() => makeJob(plan)),
   });
 }

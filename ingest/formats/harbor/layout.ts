@@ -1,6 +1,9 @@
 import { basename, dirname, join } from 'node:path';
+import type { LogFiles } from '../../../files/log-files.js';
+import { stringIn } from '../../actions/fields.js';
 import type { Folder } from '../../folder.js';
 import type { Scan } from '../../scan.js';
+import { peek } from '../shared/peek.js';
 
 export const CONFIG = 'config.json';
 export const RESULT = 'result.json';
@@ -52,4 +55,15 @@ export function rewardFile(scan: Scan, trial: Folder): string | null {
   const { path, files } = trial.folders.includes('verifier') ? scan.folder(join(trial.path, 'verifier')) : trial;
   const name = path === trial.path ? undefined : ['reward.json', 'reward.txt'].find((file) => files.includes(file));
   return name === undefined ? null : join(path, name);
+}
+
+/** What a trial's task is called in its configuration, and the results of all attempts at it. */
+export interface TaskNames {
+  configured: string;
+  results: readonly string[];
+}
+
+/** A task can name itself otherwise than its folder, which only results show. */
+export function findTaskName(files: LogFiles, { configured, results }: TaskNames): string {
+  return results.map((path) => stringIn(peek(files, path), 'task_name')).find(Boolean) ?? configured;
 }

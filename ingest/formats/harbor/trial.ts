@@ -3,13 +3,13 @@ import type { EpisodeDraft } from '../../draft.js';
 import type { Folder } from '../../folder.js';
 import type { Reading } from '../../reading.js';
 import type { RunDraft } from '../../run-draft.js';
+import { outlinesOf, surroundingsOf } from '../atif/family.js';
 import { findInstruction } from '../atif/instruction.js';
-import type { Surroundings } from '../atif/links.js';
 import { TrajectoryReader } from '../atif/trajectory.js';
 import { warnOfNoReply } from '../shared/no-reply.js';
 import { sumOf, type Totals, takeLargest } from '../shared/totals.js';
 import { type Transcript, transcribe } from '../shared/turns.js';
-import { CONFIG, TRAJECTORY, trajectoryFiles } from './layout.js';
+import { CONFIG, findTaskName, type TaskNames, TRAJECTORY, trajectoryFiles } from './layout.js';
 import { readException, readResult } from './result.js';
 import { readRewardFile, readScore, type Scoring } from './rewards.js';
 import { readVerifierOutput } from './verifier.js';
@@ -24,8 +24,7 @@ export interface TrialPlan {
   attempt: number;
   dataset: string | null;
   /** For a trial whose result does not say. */
-  taskId(): string;
-  around: Surroundings;
+  task: TaskNames;
 }
 
 const OF_VERIFIER = /^(?:Verifier|Reward|AddTestsDir|DownloadVerifierDir)/;
@@ -54,7 +53,7 @@ export async function readTrial(plan: TrialPlan, reading: Reading): Promise<Epis
   const ofVerifier = exception !== null && OF_VERIFIER.test(exception);
   const rewards = result?.rewards ?? readRewardFile(plan.rewards, reading);
   const names = Object.keys(rewards);
-  const task_id = result?.task_name ?? plan.taskId();
+  const task_id = result?.task_name ?? findTaskName(reading.files, plan.task);
   const isValid = result?.isRewardValid !== false || names.length === 0;
   if (!isValid) {
     reading.warn('invalid_reward', folder.path, 'left unscored: Harbor marks its reward as not valid', { task_id });
@@ -87,11 +86,14 @@ export async function readTrial(plan: TrialPlan, reading: Reading): Promise<Epis
 }
 
 async function readTrajectories(
-  { agents, around, folder }: TrialPlan,
+  { agents, run, folder }: TrialPlan,
   stages: readonly unknown[],
   reading: Reading,
 ): Promise<AgentLog> {
   const placeOf = (agent: Folder): number => stages.indexOf(basename(dirname(agent.path)));
+  const around = surroundingsOf(run.root, folder.path, () =>
+    agents.flatMap((agent) => outlinesOf(reading.files, agent.path, trajectoryFiles(agent))),
+  );
   const reader = new TrajectoryReader(reading, around);
   const totals: Totals[] = [];
   let instruction: string | null = null;

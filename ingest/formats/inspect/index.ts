@@ -1,9 +1,12 @@
 import { basename, dirname, join } from 'node:path';
+import type { ReadOptions } from '../../../store/registry.js';
 import { type Fields, stringIn } from '../../actions/fields.js';
 import type { Format } from '../../format.js';
+import { defineReader } from '../../jobs.js';
 import type { RunDraft } from '../../run-draft.js';
 import type { Scan } from '../../scan.js';
 import { settingsFrom } from '../../secrets.js';
+import { readByJob } from '../../source.js';
 import { fieldsBefore, listAt, peek, recordAt } from '../shared/peek.js';
 import { type FoundLog, groupRetries, readEvaluationId } from './retries.js';
 import type { Log } from './stored-samples.js';
@@ -15,6 +18,10 @@ const REORDERED_START =
 const HEADER_BYTES = 2 ** 18;
 const GENERATION = ['temperature', 'max_tokens', 'reasoning_effort', 'reasoning_tokens'];
 const LIMITS = ['epochs', 'message_limit', 'token_limit', 'time_limit', 'working_limit', 'cost_limit'];
+
+const makeJob = defineReader('inspect', async (reading, log: Log, earlier: Log[], options: ReadOptions) =>
+  (await import('./log.js')).readLog(log, earlier, options, reading),
+);
 
 export const inspect: Format = {
   title: 'Inspect logs (.eval, .json)',
@@ -102,7 +109,7 @@ function addLog(scan: Scan, latest: FoundLog, earlier: readonly FoundLog[]): voi
     run: { ...describeRun(latest.path, latest.header), earlierRoots: earlier.map(({ path }) => path) },
     path: latest.path,
     stamp: [latest, ...earlier].map(({ stamp }) => stamp).join(' '),
-    read: async (reading) => (await import('./log.js')).readLog(open(latest), earlier.map(open), scan.options, reading),
+    ...readByJob(() => makeJob(open(latest), earlier.map(open), scan.options)),
   });
 }
 

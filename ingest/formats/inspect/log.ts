@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { count, excerpt } from '../../../model/text.js';
 import type { ReadOptions } from '../../../store/registry.js';
 import { numberOf, stringIn } from '../../actions/fields.js';
@@ -26,6 +26,8 @@ export async function readLog(
   const present = new Set(drafts.map((draft) => identify(draft.task_id, draft.attempt)));
   for (const retried of earlier) {
     const before = drafts.length;
+    // A reading thread has opened only the archive of the source itself.
+    await reading.files.reach(join(retried.path, 'samples'));
     for (const stored of log.header.status === 'success' ? [] : samplesOf(retried, reading)) {
       const { id, epoch, error, invalidation } = stored.fields;
       if (error || invalidation || present.has(identify(id, epoch))) continue;

@@ -6,7 +6,8 @@ import { LIMITS } from '../../../model/limits.js';
 import type { TaskFacts } from '../../../model/task.js';
 import { count, excerpt, listOf } from '../../../model/text.js';
 import { stringIn, textOf } from '../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LoggedStep, LogReader, LogSearch, LogSource } from '../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LoggedStep, LogReader, LogSearch } from '../../plugins/interface.js';
 import { maskSecretText } from '../../secrets.js';
 import { listAt, recordAt } from '../shared/peek.js';
 import { salvage } from '../shared/salvage.js';
@@ -14,7 +15,9 @@ import { episodeSchema, stepSchema } from './schema.js';
 
 const FACTS = ['app', 'category', 'difficulty'];
 
-export function findSources(files: string[], folder: LogFolder, logs: LogSearch): LogSource[] {
+const makeJob = defineLogReader('episode', readEpisode);
+
+export function findSources(files: string[], folder: LogFolder, logs: LogSearch): BuiltInSource[] {
   return files.flatMap((file) => {
     const episode = logs.json(file);
     const format = recordAt(episode).format;
@@ -33,7 +36,7 @@ export function findSources(files: string[], folder: LogFolder, logs: LogSearch)
       run: { root, key: JSON.stringify([model, benchmark]), model, benchmark },
       path: hasOwnFolder ? folder.path : file,
       uses: named.flatMap((path) => locate(logs, root, file, path) ?? []),
-      read: (log) => readEpisode(log, file, root, hasOwnFolder ? folder.name : basename(file, '.json')),
+      job: () => makeJob(file, root, hasOwnFolder ? folder.name : basename(file, '.json')),
     };
   });
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../../../../model/collections.js';
 import { stringIn } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogSearch, LogSource } from '../../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogSearch } from '../../../plugins/interface.js';
 import { recordAt } from '../../shared/peek.js';
 import { followConversation, type TimedTurn, toEpisode } from '../conversation.js';
 import { findImagesAt, lineKeys } from '../images.js';
@@ -22,7 +23,9 @@ interface Part {
   message: Message;
 }
 
-export function findSources(files: string[], folder: LogFolder, logs: LogSearch): LogSource[] {
+const makeJob = defineLogReader('claude-code', readSession);
+
+export function findSources(files: string[], folder: LogFolder, logs: LogSearch): BuiltInSource[] {
   const findSession = (file: string): string | undefined =>
     /"sessionId":\s*"([\w-]{1,100})"/.exec(logs.head(file, HEAD_BYTES))?.[1];
   const isSubagent = (file: string): boolean => basename(file).startsWith('agent-');
@@ -58,7 +61,8 @@ export function findSources(files: string[], folder: LogFolder, logs: LogSearch)
       ),
       path: file,
       uses: [...(below.length > 0 ? [own] : []), ...others],
-      read: (log) => readSession(log, file, others),
+      findTask: () => nameTask(file),
+      job: () => makeJob(file, others),
     };
   });
 }

@@ -1,6 +1,7 @@
 import { isRecord } from '../../../../model/collections.js';
 import { decoded, type Fields, numberOf, stringIn } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogSearch, LogSource } from '../../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogSearch } from '../../../plugins/interface.js';
 import { recordAt } from '../../shared/peek.js';
 import type { LoggedResult } from '../content.js';
 import { followConversation, toEpisode } from '../conversation.js';
@@ -14,14 +15,16 @@ const PREAMBLE =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|turn_aborted|user_shell_command|skill)>)/;
 const FIELDS = ['input_tokens', 'cached_tokens', 'output_tokens'] as const;
 
-export function findSources(files: string[], folder: LogFolder, logs: LogSearch): LogSource[] {
+const makeJob = defineLogReader('codex', readRollout);
+
+export function findSources(files: string[], folder: LogFolder, logs: LogSearch): BuiltInSource[] {
   const root = folder.path.replace(/[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/, '');
   return files.flatMap((file) => {
     if (!findLine(logs, file, (line) => readMessage(line.payload ?? line).role === 'assistant'))
       return dismissSession(logs, file);
     const context = findLine(logs, file, ({ type }) => type === 'turn_context');
     const run = describeSessions('codex', root, null, stringIn(recordAt(context, 'payload'), 'model'));
-    return { run, path: file, read: (log) => readRollout(log, root, file) };
+    return { run, path: file, findTask: () => nameTask(file), job: () => makeJob(root, file) };
   });
 }
 

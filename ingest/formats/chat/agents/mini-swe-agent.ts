@@ -1,6 +1,7 @@
 import type { Ending } from '../../../../model/episode.js';
 import { type Fields, numberOf, stringIn } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogRun, LogSearch, LogSource } from '../../../plugins/interface.js';
+import type { BuiltInSource } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogRun, LogSearch } from '../../../plugins/interface.js';
 import { findFencedCommand } from '../../shared/calls-in-text.js';
 import { listAt, recordAt } from '../../shared/peek.js';
 import { followConversation, toEpisode } from '../conversation.js';
@@ -8,10 +9,12 @@ import { type Message, readMessage } from '../messages.js';
 import { readCount, readPositive, readTime, readTokens } from '../usage.js';
 import { withWrittenCalls } from '../written-calls.js';
 import { nameTask } from './sessions.js';
-import { findTrajectories } from './swe-bench.js';
+import { defineTrajectories } from './swe-bench.js';
 
-export function findSources(files: string[], _: LogFolder, logs: LogSearch): LogSource[] {
-  return findTrajectories(files, logs, { describeRun, read });
+const findTrajectories = defineTrajectories('mini-swe-agent', { describeRun, read });
+
+export function findSources(files: string[], _: LogFolder, logs: LogSearch): BuiltInSource[] {
+  return findTrajectories(files, logs);
 }
 
 function describeRun(trajectory: unknown): Omit<LogRun, 'root'> {

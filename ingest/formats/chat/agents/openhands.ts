@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { Ending } from '../../../../model/episode.js';
 import { type Fields, numberOf, stringIn, textOf } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogRun, LogSearch, LogSource } from '../../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogRun, LogSearch } from '../../../plugins/interface.js';
 import { fieldsBefore, listAt, recordAt } from '../../shared/peek.js';
 import { sumOf } from '../../shared/totals.js';
 import { joinTexts } from '../../shared/turns.js';
@@ -12,7 +13,7 @@ import { findFiles, HEAD_BYTES } from '../recognise.js';
 import { readPositive, readTokens } from '../usage.js';
 import { readEvents } from './openhands-events.js';
 import { findLine, nameTask } from './sessions.js';
-import { findReport, type Grade, type Report } from './swe-bench.js';
+import { findReport, type Grade, type Grades } from './swe-bench.js';
 
 /** They repeat episodes of `output.jsonl`. */
 const COPIES = /^output\.(?:critic_attempt_\d+|swebench|with_completions)\.jsonl$/;
@@ -22,12 +23,20 @@ const FAULTS = {
   test_timeout: 'The tests timed out.',
 };
 
-export function findSources(files: string[], folder: LogFolder, logs: LogSearch): LogSource[] {
+const makeHistoryJob = defineLogReader('openhands-events', readHistory);
+const makeOutputJob = defineLogReader('openhands', readOutput);
+
+export function findSources(files: string[], folder: LogFolder, logs: LogSearch): BuiltInSource[] {
   const histories = new Set(findFiles(folder, logs, 'openhands-events'));
   const hasOutput = files.some((file) => basename(file) === 'output.jsonl');
-  return files.flatMap((file): LogSource | [] => {
+  return files.flatMap((file): BuiltInSource | [] => {
     if (histories.has(file))
-      return { run: { root: folder.path, key: 'events' }, path: file, read: (log) => readHistory(log, file) };
+      return {
+        run: { root: folder.path, key: 'events' },
+        path: file,
+        findTask: () => nameTask(file),
+        job: () => makeHistoryJob(file),
+      };
     if (hasOutput && COPIES.test(basename(file))) {
       logs.claim(file);
       return [];
@@ -41,7 +50,7 @@ export function findSources(files: string[], folder: LogFolder, logs: LogSearch)
       run: { ...place, ...describeRun(logs, file) },
       path: file,
       uses: [...(own?.files ?? []), ...findRetries(file)],
-      read: (log) => readOutput(log, file, own),
+      job: (log) => makeOutputJob(file, own?.readGrades(log)),
     };
   });
 }
@@ -70,7 +79,7 @@ async function readHistory(log: LogReader, file: string): Promise<LoggedEpisode[
   return [{ ...(await toEpisode(followConversation(readEvents(events)), file)), task_id: nameTask(file) }];
 }
 
-async function readOutput(log: LogReader, file: string, report: Report | null): Promise<LoggedEpisode[]> {
+async function readOutput(log: LogReader, file: string, grades: Grades | undefined): Promise<LoggedEpisode[]> {
   const episodes: LoggedEpisode[] = [];
   // A task that failed and was tried again is in both files.
   const [output] = findRetries(file);
@@ -84,7 +93,7 @@ async function readOutput(log: LogReader, file: string, report: Report | null): 
     else
       episodes.push({
         ...(await readLine(value, file)),
-        ...report?.grade(log, task_id),
+        ...grades?.get(task_id),
         ...readGrade(value, log.options.score),
         task_id,
       });

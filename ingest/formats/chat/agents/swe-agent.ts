@@ -2,21 +2,14 @@ import { basename } from 'node:path';
 import type { Ending } from '../../../../model/episode.js';
 import { makeOp, type Op } from '../../../../model/op.js';
 import { decoded, type Fields, stringIn } from '../../../actions/fields.js';
-import type {
-  LogFolder,
-  LoggedEpisode,
-  LoggedStep,
-  LogReader,
-  LogRun,
-  LogSearch,
-  LogSource,
-} from '../../../plugins/interface.js';
+import type { BuiltInSource } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LoggedStep, LogReader, LogRun, LogSearch } from '../../../plugins/interface.js';
 import { listAt, recordAt } from '../../shared/peek.js';
 import { hidesException } from '../../shared/traceback.js';
 import { readMessage } from '../messages.js';
 import { readCount, readPositive } from '../usage.js';
 import { nameTask } from './sessions.js';
-import { findTrajectories } from './swe-bench.js';
+import { defineTrajectories } from './swe-bench.js';
 
 /** The harness's own commands, which look like a shell's. */
 const EDITS = /^(?:(?:create|edit|insert|append)(?:\s|$)|str_replace_editor (?!view\b))/;
@@ -24,8 +17,10 @@ const VIEWS = /^(?:open|goto|scroll_up|scroll_down|find_file|search_dir|search_f
 const REFUSED =
   /^\s*(?:Your proposed edit has introduced new syntax error|No replacement was performed|Your edit was not applied)/;
 
-export function findSources(files: string[], _: LogFolder, logs: LogSearch): LogSource[] {
-  return findTrajectories(files, logs, { describeRun, read });
+const findTrajectories = defineTrajectories('swe-agent', { describeRun, read });
+
+export function findSources(files: string[], _: LogFolder, logs: LogSearch): BuiltInSource[] {
+  return findTrajectories(files, logs).map((source) => ({ ...source, findTask: () => nameTask(source.path) }));
 }
 
 function describeRun(trajectory: unknown, root: string): Omit<LogRun, 'root'> {

@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { groupBy, isRecord } from '../../../../model/collections.js';
 import type { Check } from '../../../../model/episode.js';
 import { decoded, type Fields, numberOf, stringIn, textOf } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogSearch, LogSource } from '../../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogSearch } from '../../../plugins/interface.js';
 import type { WrittenCall } from '../../shared/calls-in-text.js';
 import { listAt, recordAt } from '../../shared/peek.js';
 import { joinTexts } from '../../shared/turns.js';
@@ -16,7 +17,9 @@ import { describeCall, describeTask, findEnding } from './simulated-user.js';
 const LAUNCH_NAME = /^(tool-calling|act|react|few-shot)-(.+)-(\d+\.\d+)_range_.*?_user-(.+)-\w+_\d+\.json$/;
 const PUBLISHED_NAME = /^(.+)-(?:airline|retail)\.json$/;
 
-export function findSources(files: string[], _: LogFolder, logs: LogSearch): LogSource[] {
+const makeJob = defineLogReader('tau-bench', readResults);
+
+export function findSources(files: string[], _: LogFolder, logs: LogSearch): BuiltInSource[] {
   return files.map((file) => {
     const [, strategy, launched, temperature, user_model] = LAUNCH_NAME.exec(basename(file)) ?? [];
     // Tasks are numbered from 0 in each domain, and only the policy says which it is.
@@ -27,7 +30,7 @@ export function findSources(files: string[], _: LogFolder, logs: LogSearch): Log
       benchmark: domain ? `tau-bench-${domain}` : 'tau-bench',
       settings: { strategy, temperature: numberOf(temperature), user_model },
     };
-    return { run, path: file, read: (log) => readResults(log, file, domain) };
+    return { run, path: file, job: () => makeJob(file, domain) };
   });
 }
 

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
 import type { Ending } from '../../../../model/episode.js';
 import { type Fields, numberOf, stringIn, textOf } from '../../../actions/fields.js';
-import type { LogFolder, LoggedEpisode, LogReader, LogSearch, LogSource } from '../../../plugins/interface.js';
+import { type BuiltInSource, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, LoggedEpisode, LogReader, LogSearch } from '../../../plugins/interface.js';
 import { fieldsBefore, listAt, recordAt } from '../../shared/peek.js';
 import { joinTexts } from '../../shared/turns.js';
 import { followConversation, toEpisode } from '../conversation.js';
@@ -19,7 +20,9 @@ const STOPS = new Map<unknown, Ending>([
   ['context_window_exceeded', 'stopped'],
 ]);
 
-export function findSources(files: string[], folder: LogFolder, logs: LogSearch): LogSource[] {
+const makeJob = defineLogReader('tau2-bench', readRun);
+
+export function findSources(files: string[], folder: LogFolder, logs: LogSearch): BuiltInSource[] {
   return files.map((file) => {
     const start = fieldsBefore(logs.head(file, HEAD_BYTES), 'tasks')?.fields.info;
     const info = recordAt(start ?? recordAt(logs.json(file)).info);
@@ -45,7 +48,7 @@ export function findSources(files: string[], folder: LogFolder, logs: LogSearch)
       run,
       path: file,
       uses: simulations ? [simulations] : [],
-      read: (log) => readRun(log, file, simulations, domain),
+      job: () => makeJob(file, simulations, domain),
     };
   });
 }

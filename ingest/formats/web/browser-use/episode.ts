@@ -19,7 +19,7 @@ const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : is
 const readResults = (item: unknown): Fields[] => asList(recordAt(item).result).map((result) => recordAt(result));
 
 /** `frames` is a folder that can only hold this episode's frames. */
-export function readEpisode(path: string, task_id: string, frames: string | null, log: LogReader): LoggedEpisode {
+export function readEpisode(log: LogReader, path: string, task_id: string, frames: string | null): LoggedEpisode {
   const logged = log.json(path);
   if (logged === null) return { task_id };
   const items = listAt(logged, 'history').map((item) => recordAt(item));

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import type { LogFormat, Logs } from '../../../plugins/interface.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import type { Logs } from '../../../plugins/interface.js';
 import { readEpisode } from './episode.js';
 
 /** Other programs have a `history` too. */
@@ -11,7 +12,9 @@ function isHistory(path: string, logs: Logs): boolean {
   );
 }
 
-export const browserUse: LogFormat = {
+const makeJob = defineLogReader('browser-use', readEpisode);
+
+export const browserUse: BuiltInFormat = {
   name: 'browser-use',
   title: 'browser-use histories',
   version: 1,
@@ -36,7 +39,8 @@ export const browserUse: LogFormat = {
         run: { root },
         path,
         uses: frames ? [frames] : [],
-        read: (log) => [readEpisode(path, task_id, frames, log)],
+        findTask: () => task_id,
+        job: () => makeJob(path, task_id, frames),
       };
     });
   },

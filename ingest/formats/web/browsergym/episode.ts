@@ -20,7 +20,7 @@ interface Saved extends Screen {
   step: LoggedStep | null;
 }
 
-export function readEpisode(folder: LogFolder, task_id: string, attempt: number, log: LogReader): LoggedEpisode[] {
+export function readEpisode(log: LogReader, folder: LogFolder, task_id: string, attempt: number): LoggedEpisode[] {
   const pathTo = (name: string): string | null => (folder.files.includes(name) ? join(folder.path, name) : null);
   const unpickle = (name: string): unknown => (pathTo(name) ? readPickle(join(folder.path, name), log) : null);
   const args = unpickle(ARGS_FILE);

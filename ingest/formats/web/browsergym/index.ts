@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { unique } from '../../../../model/collections.js';
-import type { LogFolder, LogFormat } from '../../../plugins/interface.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder } from '../../../plugins/interface.js';
 import { oncePerPath } from '../once.js';
 import { readEpisode } from './episode.js';
 import { ARGS_FILE, type Experiment, readExperiment, SUMMARY_FILE } from './experiment.js';
@@ -34,7 +35,9 @@ const readStudy = oncePerPath((root, logs) => {
   return { episodes, isMixed };
 });
 
-export const browsergym: LogFormat = {
+const makeJob = defineLogReader('browsergym', readEpisode);
+
+export const browsergym: BuiltInFormat = {
   name: 'browsergym',
   title: 'BrowserGym and AgentLab studies (exp_args.pkl, step_N.pkl.gz)',
   version: 1,
@@ -59,6 +62,6 @@ export const browsergym: LogFormat = {
       benchmark: agent?.benchmark,
       settings: agent?.settings,
     };
-    return [{ run, path, read: (log) => readEpisode(folder, task, attempt, log) }];
+    return [{ run, path, findTask: () => task, job: () => makeJob(folder, task, attempt) }];
   },
 };

@@ -26,7 +26,7 @@ export function listTurnFiles(folder: LogFolder, logs: Logs): { path: string; ki
     .sort((a, b) => a.number - b.number);
 }
 
-export function readEpisode(folder: LogFolder, log: LogReader): LoggedEpisode {
+export function readEpisode(log: LogReader, folder: LogFolder): LoggedEpisode {
   const metadata = recordAt(folder.files.includes(METADATA_FILE) && log.json(join(folder.path, METADATA_FILE)));
   const { steps, answer } = readSteps(folder, log);
   const [start, end] = [numberOf(metadata.created_at), numberOf(metadata.completed_at)];

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { stringIn } from '../../../actions/fields.js';
-import type { LogFolder, LogFormat, Logs } from '../../../plugins/interface.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, Logs } from '../../../plugins/interface.js';
 import { recordAt } from '../../shared/peek.js';
 import { listTurnFiles, METADATA_FILE, readEpisode, TURN_FOLDER } from './episode.js';
 
@@ -13,7 +14,9 @@ function findModel(folder: LogFolder, logs: Logs): string | null {
   return model ?? (reply && readModel(logs.head(reply.path))) ?? null;
 }
 
-export const cua: LogFormat = {
+const makeJob = defineLogReader('cua', readEpisode);
+
+export const cua: BuiltInFormat = {
   name: 'cua',
   title: 'cua trajectories (metadata.json, turn_000/)',
   version: 1,
@@ -28,6 +31,6 @@ export const cua: LogFormat = {
     // One folder collects the trajectories of every model. Its `kwargs` may hold a key, and are not kept.
     const model = findModel(folder, logs);
     const run = { root, model, key: model ?? '', name: [basename(root), model].filter(Boolean).join('/') };
-    return [{ run, path, read: (log) => [readEpisode(folder, log)] }];
+    return [{ run, path, job: () => makeJob(folder) }];
   },
 };

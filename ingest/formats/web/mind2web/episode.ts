@@ -12,7 +12,7 @@ import type { Verdicts } from './verdicts.js';
 export const RESULT_FILE = 'result.json';
 export const FRAME_FOLDER = 'trajectory';
 
-export function readEpisode(folder: LogFolder, judges: readonly Verdicts[], log: LogReader): LoggedEpisode {
+export function readEpisode(log: LogReader, folder: LogFolder, judges: readonly Verdicts[]): LoggedEpisode {
   const path = join(folder.path, RESULT_FILE);
   const isFinished = folder.files.includes(RESULT_FILE);
   const result = recordAt(isFinished && log.json(path));

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import type { LogFolder, LogFormat, Logs } from '../../../plugins/interface.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogFolder, Logs } from '../../../plugins/interface.js';
 import { FRAME_FOLDER, RESULT_FILE, readEpisode } from './episode.js';
 import { findJudges, readVerdicts } from './verdicts.js';
 
@@ -23,7 +24,9 @@ function hasFrames({ path, folders }: LogFolder, logs: Logs): boolean {
   );
 }
 
-export const onlineMind2web: LogFormat = {
+const makeJob = defineLogReader('online-mind2web', readEpisode);
+
+export const onlineMind2web: BuiltInFormat = {
   name: 'online-mind2web',
   title: 'Online-Mind2Web submissions (result.json, trajectory/)',
   version: 2,
@@ -39,13 +42,11 @@ export const onlineMind2web: LogFormat = {
         run: { root, benchmark: 'online-mind2web' },
         path: join(folder.path, RESULT_FILE),
         uses: [join(folder.path, FRAME_FOLDER), ...judges.map(({ path }) => path)],
-        read: (log) => [
-          readEpisode(
-            log.list(folder.path),
+        job: () =>
+          makeJob(
+            logs.list(folder.path),
             judges.map((judge) => readVerdicts(judge, logs)),
-            log,
           ),
-        ],
       },
     ];
   },

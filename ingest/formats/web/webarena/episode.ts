@@ -17,11 +17,11 @@ const NOT_FOUND = /no matching element|No match found/i;
 
 /** `logged` are the task's launches in the logs, and `crash` its last entry in `error.txt`, which may be an old one. */
 export function readEpisode(
+  log: LogReader,
   path: string,
   task_id: string,
   logged: readonly Result[],
   crash: Result | undefined,
-  log: LogReader,
 ): LoggedEpisode {
   const bytes = log.bytes(path);
   const { header, blocks, isWhole } = parsePage(

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringIn } from '../../../actions/fields.js';
-import type { LogFormat, LogRun, LogSearch } from '../../../plugins/interface.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import type { LogRun, LogSearch } from '../../../plugins/interface.js';
 import { recordAt } from '../../shared/peek.js';
 import { readEpisode } from './episode.js';
 import { PAGE_NAME, readHeader, readSites } from './page.js';
@@ -29,7 +30,9 @@ function describeRun(root: string, logs: LogSearch): LogRun | null {
   };
 }
 
-export const webarena: LogFormat = {
+const makeJob = defineLogReader('webarena', readEpisode);
+
+export const webarena: BuiltInFormat = {
   name: 'webarena',
   title: 'WebArena and VisualWebArena results (render_N.html)',
   version: 1,
@@ -47,7 +50,8 @@ export const webarena: LogFormat = {
         run,
         path,
         uses: [...own, errors],
-        read: (log) => [readEpisode(path, task_id, results(own), results([errors]).at(-1), log)],
+        findTask: () => task_id,
+        job: () => makeJob(path, task_id, results(own), results([errors]).at(-1)),
       };
     });
   },

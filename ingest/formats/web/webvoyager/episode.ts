@@ -30,8 +30,12 @@ function readMessage(message: unknown, index: number): Message {
   return { role, text: String(texts[at] ?? ''), keys: [index, 'content', at, 'text'] };
 }
 
-export function readEpisode(folder: LogFolder, log: LogReader): LoggedEpisode {
-  const task_id = folder.name.replace(/^task(?=.)/, '');
+export function nameTask(folderName: string): string {
+  return folderName.replace(/^task(?=.)/, '');
+}
+
+export function readEpisode(log: LogReader, folder: LogFolder): LoggedEpisode {
+  const task_id = nameTask(folder.name);
   const app = /^(.+)--\d+$/.exec(task_id)?.[1] ?? null;
   const path = join(folder.path, MESSAGES_FILE);
   const agentLog = (folder.files.includes(AGENT_LOG) && log.text(join(folder.path, AGENT_LOG))) || '';

@@ -1,8 +1,10 @@
 import { dirname, join } from 'node:path';
-import type { LogFormat } from '../../../plugins/interface.js';
-import { AGENT_LOG, MESSAGES_FILE, readEpisode } from './episode.js';
+import { type BuiltInFormat, defineLogReader } from '../../../plugins/built-in.js';
+import { AGENT_LOG, MESSAGES_FILE, nameTask, readEpisode } from './episode.js';
 
-export const webvoyager: LogFormat = {
+const makeJob = defineLogReader('webvoyager', readEpisode);
+
+export const webvoyager: BuiltInFormat = {
   name: 'webvoyager',
   title: 'WebVoyager results (interact_messages.json)',
   version: 1,
@@ -15,6 +17,6 @@ export const webvoyager: LogFormat = {
         : files.includes('screenshot1.png') && name.includes('--'));
     if (!files.includes(MESSAGES_FILE) && !wasKilled()) return [];
     const run = { root: dirname(path), benchmark: 'webvoyager' };
-    return [{ run, path, read: (log) => [readEpisode(log.list(path), log)] }];
+    return [{ run, path, findTask: () => nameTask(name), job: () => makeJob(logs.list(path)) }];
   },
 };
