@@ -46,9 +46,11 @@ export async function withLiveStore(
 ): Promise<void> {
   const { openStore } = await import('../store/store.js');
   const [store] = await Promise.all([openStore(args.store), load?.()]);
+  const clearProgress = process.stderr.isTTY ? (await import('./progress.js')).showProgress(store) : null;
   try {
     await work(store);
   } finally {
+    clearProgress?.();
     store.close();
   }
 }

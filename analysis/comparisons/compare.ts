@@ -1,4 +1,5 @@
 import { UsageError } from '../../model/errors.js';
+import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import type { Dimension, KnownDimension } from '../dimensions/dimension.js';
 import type { EpisodeSummary } from '../episode-summaries.js';
@@ -132,8 +133,11 @@ function compareSlices(
         system,
         sides: slices.map(({ tasks }) => sideOf(tasks.map(({ sides }) => sides.get(system)))),
       }));
-      return pairsOf(runs).flatMap(([a, b]) =>
+      const pairs = pairsOf(runs);
+      const advance = trackProgress(scoped.store, 'Comparing', pairs.length * slices.length);
+      return pairs.flatMap(([a, b]) =>
         slices.flatMap(({ values, clauses }, at) => {
+          advance();
           const [own, sideA, sideB] = [clusters[at], a.sides[at], b.sides[at]];
           if (!own || !sideA || !sideB) return [];
           const counts = contrastSides(own, sideA, sideB);

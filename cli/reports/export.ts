@@ -5,7 +5,7 @@ import { MESSAGES } from '../../reports/exports/messages/options.js';
 import { command } from '../command.js';
 import { declareFlags, readFlags } from '../flags.js';
 import { withStore } from '../options.js';
-import { FOLDER_OPTION, withProgress } from './options.js';
+import { FOLDER_OPTION } from './options.js';
 
 const OPTIONS = { ...MESSAGES, ...SCOPE };
 
@@ -27,7 +27,7 @@ export const exportCommand = command({
       const { exportStore } = await import('../../api/reports.js');
       const { informNotes } = await import('../print.js');
       const options = { ...(await readFlags(OPTIONS, args)), to: args.to, out: args.output };
-      const result = await withProgress('Exporting', (onProgress) => exportStore(store, { ...options, onProgress }));
+      const result = await exportStore(store, options);
       informNotes(result.notes);
       const counts = Object.entries(result.counts).map(([name, size]) => count(size, name.slice(0, -1), name));
       process.stdout.write(`Wrote ${counts.join(', ')} to ${args.output}\n`);

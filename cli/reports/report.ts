@@ -9,7 +9,7 @@ import { FIGURE_FORMATS } from '../../reports/render/formats.js';
 import { command } from '../command.js';
 import { declareFlags, readFlags } from '../flags.js';
 import { REPEATABLE, withStore } from '../options.js';
-import { FOLDER_OPTION, withProgress } from './options.js';
+import { FOLDER_OPTION } from './options.js';
 
 const OPTIONS = { ...INTERVALS, prices: PRICES_OPTION, ...SCOPE };
 
@@ -42,7 +42,7 @@ export const reportCommand = command({
       const { inform } = await import('../print.js');
       // Commands end up in files that are shared, so they name no folder of this machine.
       const options = { ...(await readFlags(OPTIONS, args, basename)), file, out, title, font, formats };
-      const result = await withProgress('Making the report', (onProgress) => report(store, { ...options, onProgress }));
+      const result = await report(store, options);
       for (const { path, reason } of result.left_out) inform(`Left out ${path}: ${reason}`);
       for (const warning of result.warnings) inform(`Warning: ${warning}`);
       const made = (type: string): string =>

@@ -9,6 +9,7 @@ import { type OtherStore, openCopy } from '../../store/merge/other-store.js';
 import { mergePluginNotes, mergeTopics } from '../../store/merge/records.js';
 import { copyRows, countRows, type RowChanges } from '../../store/merge/rows.js';
 import { replaceNotices } from '../../store/notices.js';
+import { trackProgress } from '../../store/progress.js';
 import { type Registry, readRegistry } from '../../store/registry.js';
 import type { Store } from '../../store/store.js';
 import type { Transaction } from '../../store/transaction.js';
@@ -37,6 +38,7 @@ export function mergeEpisodes(
     const [firstFreshId, rowsBefore] = [await findNextEpisodeId(transaction), await countRows(transaction)];
     let nextId = firstFreshId;
     const rows: MergedRun[] = [];
+    const advance = trackProgress(store, 'Merging', others.length + 1);
     for (const [at, other] of others.entries()) {
       const alias = `other${at}`;
       const copy = await openCopy(other.layout, join(draftFolder(store.layout), alias));
@@ -54,6 +56,7 @@ export function mergeEpisodes(
       } finally {
         copy.close();
       }
+      advance();
     }
     for (const other of others) {
       mergePluginNotes(store.layout, other);
@@ -65,6 +68,7 @@ export function mergeEpisodes(
       await replaceNotices(transaction, 'catalogues', await rebuildTasks(transaction));
       await inspector.finish(transaction, firstFreshId);
     } else await write.discard();
+    advance();
     return { rows, changed };
   });
 }

@@ -10,6 +10,7 @@ import type { Ref } from '../../model/ref.js';
 import type { Run } from '../../model/run.js';
 import { count } from '../../model/text.js';
 import { readEpisodes } from '../../store/episode-reader.js';
+import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import { type ImageSource, trajectoryOf } from './atif-trajectory.js';
 
@@ -30,6 +31,7 @@ export async function exportAtif(store: Store, scope: Scope, out: string): Promi
   const written = { episodes: 0, frames: 0 };
   const lost: string[] = [];
   const folders = new Set<string>();
+  const advance = trackProgress(store, 'Exporting', started.length);
   for (const run of runs.filter(({ run_id }) => entriesOf.has(run_id))) {
     const folder = join(out, freeFileName(run.run, folders));
     const stems = new Set<string>();
@@ -38,6 +40,7 @@ export async function exportAtif(store: Store, scope: Scope, out: string): Promi
       const stem = freeFileName(episode.task_id + (episode.attempt > 1 ? `.attempt-${episode.attempt}` : ''), stems);
       const images = await copyFrames(store, run, episode, { folder, stem }, lost);
       await writeFile(join(folder, `${stem}.json`), `${JSON.stringify(trajectoryOf(run, episode, images), null, 2)}\n`);
+      advance();
       written.episodes++;
       written.frames += images.size;
     }

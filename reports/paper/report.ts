@@ -5,6 +5,7 @@ import { resolveScope } from '../../analysis/scoped.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { UsageError } from '../../model/errors.js';
 import { listOf } from '../../model/text.js';
+import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import { type Output, writeOutput } from '../exports/output-folder.js';
 import type { MadeSection } from './documents.js';
@@ -72,6 +73,8 @@ export async function writeReport(
     const folder = new ReportFolder(staging, formats, font);
     const made: MadeSection[] = [];
     let done = 0;
+    // The documents that join the items are one more step.
+    const advance = trackProgress(store, 'Making the report', paths.length + 1);
     for (const { name, title, items, scope } of scoped) {
       const section: MadeSection = { title, items: [], leftOut: [] };
       for (const item of items) {
@@ -79,6 +82,7 @@ export async function writeReport(
         if ('reason' in result) section.leftOut.push(result);
         else section.items.push(await folder.writeItem(result));
         onProgress?.(++done, paths.length);
+        advance();
       }
       made.push(section);
     }
@@ -89,6 +93,7 @@ export async function writeReport(
     folder.write(SCHEMA_FILE, `${JSON.stringify(reportJsonSchema(), null, 2)}\n`);
     if (!file)
       folder.write(REPORT_FILE, fileText({ $schema: SCHEMA_FILE, ...plan, items: undefined, sections: planned }));
+    advance();
     return {
       made: made.flatMap((section) => section.items.map((item) => item.path)),
       left_out: made.flatMap((section) => section.leftOut),

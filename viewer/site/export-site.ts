@@ -9,6 +9,7 @@ import { LIMITS } from '../../model/limits.js';
 import { count } from '../../model/text.js';
 import { ANALYSES } from '../../reports/analyses/index.js';
 import { withoutLinks } from '../../reports/tables/table.js';
+import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import { cohortsOf, OVERVIEW_CHARTS } from '../overview.js';
 import type { AnalysisPage } from '../server/analyses.js';
@@ -56,8 +57,11 @@ export async function exportSite(store: Store, options: SiteOptions): Promise<Si
   const present = selection.runs.filter(({ entries }) => entries.some((entry) => entry.started));
   const scope = { ...given, runs: present.map(({ run }) => run) };
   const site = new SiteFolder(out, [store.folder, ...(await loadRuns(store)).map(({ root }) => root)]);
+  // The overview and the evidence are two more steps.
+  const advance = trackProgress(store, 'Exporting', episodes.length + 2);
   await site.begin(selection.passAt);
   await site.json('episodes', {}, await siteList(store, scope, await writeOverview(store, site, scope)));
+  advance();
 
   const written: (MediaFile | Error)[] = [];
   for (const [done, episode] of episodes.entries()) {
@@ -67,6 +71,7 @@ export async function exportSite(store: Store, options: SiteOptions): Promise<Si
       const batch = files.slice(from, from + FILES_AT_ONCE);
       written.push(...(await Promise.all(batch.map((file) => writeMedia(store, site, file)))));
     }
+    advance();
   }
   await writeEvidence(
     store,
@@ -74,6 +79,7 @@ export async function exportSite(store: Store, options: SiteOptions): Promise<Si
     (route, address, data) => site.json(route, address, data),
   );
   onProgress?.(episodes.length, episodes.length);
+  advance();
   const unread = written.filter((file) => file instanceof Error);
   const lacking = unread
     .slice(0, 1)

@@ -8,6 +8,7 @@ import type { Episode } from '../../../model/episode.js';
 import { TrajscopeError, UsageError } from '../../../model/errors.js';
 import type { Finding } from '../../../model/finding.js';
 import { count } from '../../../model/text.js';
+import { trackProgress } from '../../../store/progress.js';
 import type { Store } from '../../../store/store.js';
 import { readInBatches } from '../atif.js';
 import { withoutLocalPaths } from '../atif-trajectory.js';
@@ -38,6 +39,7 @@ export async function exportMessages(
   const lines = await chooseEpisodes(store, entries, options, notes);
   const roots = new Map(runs.flatMap(({ seeds }) => seeds.map(({ run_id, root }) => [run_id, root])));
   const findings = dropWasted ? await readFindings(store) : new Map<number, Finding[]>();
+  const advance = trackProgress(store, 'Exporting', lines.flat().length);
   const listTools = await collectTools(readInBatches(store, lines.flat()));
   const writer = new FrameWriter(store, out, layout);
   const file = pairs ? 'pairs.jsonl' : 'messages.jsonl';
@@ -64,6 +66,7 @@ export async function exportMessages(
   let held: Converted[] = [];
   for await (const episode of readInBatches(store, lines.flat())) {
     held.push(await convert(episode, held.length > 0));
+    advance();
     const [first, rejected] = held;
     if (!first || (pairs && !rejected)) continue;
     const tools = listTools(held.map((one) => one.episode.run_id));
