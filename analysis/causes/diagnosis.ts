@@ -9,13 +9,13 @@ import { readCauses } from './sources.js';
 const FIELDS = ['episode_id', 'run_id', 'benchmark', 'task_id', 'attempt', 'fingerprint', 'outcome'] as const;
 type Entry = Pick<EpisodeSummary, (typeof FIELDS)[number]>;
 
-/** The dimensions `cause` and `suspect` for the view `episodes`: of the selected episodes, by default of all. */
+/** The dimensions `cause` and `suspect` for the view `episodes`: of the episodes that a query gives, by default of all. */
 export async function diagnose(
   store: Store,
-  selected?: readonly Entry[],
+  rows = 'FROM episodes',
   labellers?: readonly string[],
 ): Promise<Diagnosis> {
-  const entries = selected ?? (await store.query<Entry>(`SELECT ${FIELDS} FROM episodes`));
+  const entries = await store.query<Entry>(`SELECT ${FIELDS} FROM (${rows})`);
   const [causes, suspects] = [await readCauses(store, labellers), await listSuspectTasks(store)];
   const tasks = new Map(
     entries.map(({ benchmark, task_id }) => [taskKey({ benchmark, task_id }), { benchmark, task_id }]),

@@ -12,7 +12,8 @@ import type { Store } from '../../store/store.js';
 import { findEpisodes, pickTie } from '../../store/ties.js';
 import { type EpisodeQuery, getEpisode, stepOf } from '../episode.js';
 import type { Scope } from '../scope.js';
-import { type Selection, select } from '../selection.js';
+import { resolveScope } from '../scoped.js';
+import type { Selection } from '../selection.js';
 import { checkedLabel, getTaxonomy } from './taxonomy.js';
 
 export interface NewLabel extends EpisodeQuery {
@@ -112,11 +113,14 @@ export async function listLabels(store: Store, options: LabelListOptions = {}): 
   const { task, attempt, labellers, orphaned } = options;
   const named = Boolean(options.runs?.length);
   const runs = named ? options.runs : (await store.query<{ run_id: string }>('FROM runs')).map((run) => run.run_id);
-  const selection = await select(store, { ...options, runs, denominator: 'attempted' });
-  const runIds = new Set(selection.runs.flatMap(({ seeds }) => seeds.map((run) => run.run_id)));
-  const selected = new Set(selection.entries.map((entry) => entry.episode_id));
+  const scoped = await resolveScope(store, { ...options, runs, denominator: 'attempted' });
+  const runIds = new Set(scoped.runs.flatMap(({ seeds }) => seeds.map((run) => run.run_id)));
   const byEpisode = Boolean(options.where?.length || options.taskList);
-  const rows = (await readRows(store, byEpisode ? selected : undefined)).filter(
+  const episodes = byEpisode
+    ? await store.query<{ episode_id: number }>(`SELECT episode_id FROM (${scoped.sql})`)
+    : null;
+  const selected = episodes ? new Set(episodes.map(({ episode_id }) => episode_id)) : undefined;
+  const rows = (await readRows(store, selected)).filter(
     (row) =>
       (byEpisode || !named || runIds.has(row.run_id)) &&
       (task === undefined || row.task_id === task) &&
@@ -124,7 +128,7 @@ export async function listLabels(store: Store, options: LabelListOptions = {}): 
       (!labellers?.length || labellers.includes(row.labeller)) &&
       (orphaned === undefined || row.orphaned === orphaned),
   );
-  return { rows, notes: [...selection.notes, ...orphanNote(rows), ...damageNotes(store)] };
+  return { rows, notes: [...scoped.notes, ...orphanNote(rows), ...damageNotes(store)] };
 }
 
 /** The labels of the selected episodes, and what is left out, for analyses of them. People's only, unless `models`. */

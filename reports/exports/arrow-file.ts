@@ -4,7 +4,7 @@ import { AsyncByteQueue, RecordBatchFileWriter } from 'apache-arrow';
 import type { Database } from '../../store/database.js';
 import { dataOf, recordBatchOf } from './arrow.js';
 import { chunkData } from './arrow-chunk.js';
-import type { SelectedView } from './selected-views.js';
+import type { Share } from './views.js';
 
 /** Writes each piece at once, where Arrow's own sinks would queue the whole file in memory. */
 class FileSink extends AsyncByteQueue {
@@ -18,14 +18,14 @@ class FileSink extends AsyncByteQueue {
 }
 
 /** An Arrow IPC file, with a batch for each chunk that DuckDB gives. */
-export async function writeArrow(database: Database, view: SelectedView, folder: string): Promise<number> {
+export async function writeArrow(database: Database, view: Share, folder: string): Promise<number> {
   const descriptor = openSync(join(folder, `${view.name}.arrow`), 'w');
   try {
     const { schema } = recordBatchOf(view.columns.map(({ name, type }) => ({ name, data: dataOf(type, []) })));
     const writer = new RecordBatchFileWriter();
     writer.reset(new FileSink(descriptor), schema);
     let rows = 0;
-    for await (const { query } of view.parts()) {
+    for await (const { query } of view.parts) {
       for await (const chunk of await database.connection.stream(query)) {
         writer.write(
           recordBatchOf(view.columns.map(({ name, type }, at) => ({ name, data: chunkData(chunk, at, type) }))),

@@ -143,7 +143,7 @@ async function presentHash(folder: string, name: string): Promise<string | null>
 
 async function hashOf(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
   return hash.digest('hex').slice(0, 32);
 }
 

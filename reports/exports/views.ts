@@ -1,15 +1,24 @@
+import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Scope } from '../../analysis/scope.js';
+import { groupBy, sum } from '../../model/collections.js';
 import { TrajscopeError } from '../../model/errors.js';
 import type { Database } from '../../store/database.js';
+import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import { FORMULA } from '../tables/csv.js';
-import { quoted, type SelectedView, withSelectedViews } from './selected-views.js';
+import { type Lanes, shareOut, shrinkCache } from './lanes.js';
+import { type Part, quoted, type SelectedView, withSelectedViews } from './selected-views.js';
+
+/** The parts of a view that one lane writes. */
+export interface Share extends Pick<SelectedView, 'name' | 'columns' | 'size'> {
+  parts: AsyncIterable<Part>;
+}
 
 /** Returns the number of rows written. */
-type Writer = (database: Database, view: SelectedView, folder: string) => Promise<number>;
+type Writer = (database: Database, view: Share, folder: string) => Promise<number>;
 
 const LONGEST_FILE_NAME = 255;
 const PARQUET = 'FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1';
@@ -30,27 +39,51 @@ export async function exportViews(
   scope: Scope,
 ): Promise<{ counts: Record<string, number>; notes: string[] }> {
   const spill = join(folder, 'spill');
-  const written = await withSelectedViews(store, scope, spill, async (database, views, { notes }) => {
-    for (const view of views) await writeView(database, view, folder, format);
-    return { counts: Object.fromEntries(views.map(({ name, size }) => [name, size])), notes };
+  mkdirSync(spill);
+  const written = await withSelectedViews(store, scope, spill, async (lanes, views, { notes }) => {
+    const advance = trackProgress(store, 'Exporting', sum(views.map(({ parts }) => parts.length)));
+    await writeViews(lanes, views, folder, format, advance);
+    return { counts: Object.fromEntries(views.map(({ name, size }) => [name, size])), notes: [...notes] };
   });
   rmSync(spill, { recursive: true, force: true });
   return written;
 }
 
 /** The rows are counted, since a streamed query that fails midway just ends, as if it had no more. */
-export async function writeView(
-  database: Database,
-  view: SelectedView,
+export async function writeViews(
+  lanes: Lanes,
+  views: readonly SelectedView[],
   folder: string,
   format: ViewFormat,
+  onPart?: () => void,
 ): Promise<void> {
-  const written = await WRITERS[format](database, view, folder);
-  if (written === view.size) return;
-  throw new TrajscopeError(
-    `The export wrote ${written} of the ${view.size} rows of ${view.name}, and was not kept. ` +
-      'Check that memory and disk space are free, or select less with --run or --where.',
-  );
+  const jobs = views.flatMap((view) => {
+    // Parquet has a folder for each run, and the other formats one file for all.
+    const isSplit = format === 'parquet' && view.size > 0;
+    const shares = isSplit ? [...groupBy(view.parts, ({ run }) => run).values()] : [view.parts];
+    return shares.map((parts) => ({ view, parts, rows: 0 }));
+  });
+  // The longest go first, so that the lanes end together.
+  jobs.sort((a, b) => b.parts.length - a.parts.length || b.view.size - a.view.size);
+  await shareOut(lanes, jobs, async (database, job) => {
+    async function* parts(): AsyncGenerator<Part> {
+      for (const part of job.parts) {
+        await shrinkCache(database);
+        yield part;
+        onPart?.();
+      }
+    }
+    job.rows = await WRITERS[format](database, { ...job.view, parts: parts() }, folder);
+  });
+  for (const view of views) {
+    const written = sum(jobs.filter((job) => job.view === view).map(({ rows }) => rows));
+    if (written !== view.size) {
+      throw new TrajscopeError(
+        `The export wrote ${written} of the ${view.size} rows of ${view.name}, and was not kept. ` +
+          'Check that memory and disk space are free, or select less with --run or --where.',
+      );
+    }
+  }
 }
 
 function expressionsOf(columns: SelectedView['columns'], expression: (column: string, type: string) => string): string {
@@ -61,17 +94,17 @@ async function copy(database: Database, query: string, path: string, options: st
   return (await database.connection.run(`COPY (${query}) TO ${quoted(path)} (${options})`)).rowsChanged;
 }
 
-async function writeCsv(database: Database, view: SelectedView, folder: string): Promise<number> {
+async function writeCsv(database: Database, view: Share, folder: string): Promise<number> {
   const formula = quoted(FORMULA.source);
   const expressions = expressionsOf(view.columns, (column, type) => {
     if (type.endsWith('[]')) return `to_json(${column})`;
     if (type !== 'VARCHAR') return column;
     return `CASE WHEN regexp_matches(${column}, ${formula}) THEN '''' || ${column} ELSE ${column} END`;
   });
-  const [path, part] = [join(folder, `${view.name}.csv`), join(folder, 'part')];
+  const [path, part] = [join(folder, `${view.name}.csv`), join(folder, randomUUID())];
   await copy(database, `SELECT ${expressions} FROM ${view.name} LIMIT 0`, path, 'FORMAT csv, HEADER true');
   let rows = 0;
-  for await (const { query } of view.parts()) {
+  for await (const { query } of view.parts) {
     rows += await copy(database, `SELECT ${expressions} FROM (${query})`, part, 'FORMAT csv, HEADER false');
     await pipeline(createReadStream(part), createWriteStream(path, { flags: 'a' }));
     rmSync(part);
@@ -80,11 +113,11 @@ async function writeCsv(database: Database, view: SelectedView, folder: string):
 }
 
 /** The run is in the folder's name and not in the file, as readers of Hive partitions expect. */
-async function writeParquet(database: Database, view: SelectedView, folder: string): Promise<number> {
+async function writeParquet(database: Database, view: Share, folder: string): Promise<number> {
   // Readers disagree on Parquet's JSON type, and all read text.
   const select = (columns: SelectedView['columns']): string =>
     `SELECT ${expressionsOf(columns, (column, type) => (type === 'JSON' ? `${column}::VARCHAR` : column))}`;
-  const part = join(folder, 'part');
+  const part = join(folder, randomUUID());
   const keep = (partition: string): void => {
     const place = join(folder, view.name, partition);
     mkdirSync(place, { recursive: true });
@@ -92,14 +125,14 @@ async function writeParquet(database: Database, view: SelectedView, folder: stri
   };
   const runs = (await database.query<{ run: string }>('SELECT run FROM runs')).map(({ run }) => run);
   let rows = 0;
-  for await (const { run, query } of view.parts()) {
+  for await (const { run, query } of view.parts) {
     const columns = view.columns.filter(({ name }) => run === null || name !== 'run');
     const size = await copy(database, `${select(columns)} FROM (${query})`, part, PARQUET);
     if (size > 0) keep(run === null ? '' : partitionOf(run, runs));
     else rmSync(part);
     rows += size;
   }
-  if (rows === 0) {
+  if (view.size === 0) {
     await copy(database, `${select(view.columns)} FROM ${view.name} LIMIT 0`, part, PARQUET);
     keep('');
   }

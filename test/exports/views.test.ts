@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import { parse } from 'csv-parse/sync';
@@ -7,8 +7,8 @@ import { addLabel } from '../../analysis/labels/labels.js';
 import { sql } from '../../analysis/sql.js';
 import { exportStore } from '../../api/reports.js';
 import { arrowOf } from '../../reports/exports/arrow.js';
-import { shrinkCache } from '../../reports/exports/selected-views.js';
-import { writeView } from '../../reports/exports/views.js';
+import { shrinkCache } from '../../reports/exports/lanes.js';
+import { writeViews } from '../../reports/exports/views.js';
 import { Database } from '../../store/database.js';
 import { updateRun } from '../../store/runs.js';
 import { scratch, writeFiles } from '../support/files.js';
@@ -97,9 +97,9 @@ describe('an export', () => {
     const { columns, rows } = await sql(store, query);
     const folder = scratch();
     const database = await Database.open(':memory:', {});
-    await writeView(
-      database,
-      { name: 'mixed', columns, size: 2100, parts: () => [{ run: null, query }] },
+    await writeViews(
+      [database],
+      [{ name: 'mixed', columns, size: 2100, parts: [{ run: null, query }] }],
       folder,
       'arrow',
     );
@@ -110,10 +110,35 @@ describe('an export', () => {
   it('as Arrow fails when its query fails after the first rows', async () => {
     const query = "SELECT CASE WHEN i < 900000 THEN i ELSE error('late') END AS i FROM range(1000000) t(i)";
     const columns = [{ name: 'i', type: 'BIGINT' }];
-    const view = { name: 'cut', columns, size: 1_000_000, parts: () => [{ run: null, query }] };
+    const view = { name: 'cut', columns, size: 1_000_000, parts: [{ run: null, query }] };
     const database = await Database.open(':memory:', { threads: '1' });
-    await expect(writeView(database, view, scratch(), 'arrow')).rejects.toThrow(/wrote \d+ of the 1000000 rows of cut/);
+    await expect(writeViews([database], [view], scratch(), 'arrow')).rejects.toThrow(
+      /wrote \d+ of the 1000000 rows of cut/,
+    );
     database.close();
+  });
+
+  it('that fails in one lane waits for the others, and begins no further part', async () => {
+    const view = (name, query) => ({
+      name,
+      columns: [{ name: 'i', type: 'BIGINT' }],
+      size: 1,
+      parts: [{ run: null, query }],
+    });
+    const views = [
+      view('slow', 'SELECT max(hash(i) % 7)::BIGINT AS i FROM range(20000000) t(i)'),
+      view('broken', "SELECT error('broken') AS i"),
+      view('late', 'SELECT 1 AS i'),
+    ];
+    const lanes = [
+      await Database.open(':memory:', { threads: '1' }),
+      await Database.open(':memory:', { threads: '1' }),
+    ];
+    const folder = scratch();
+    await expect(writeViews(lanes, views, folder, 'arrow')).rejects.toThrow(/broken/);
+    expect(arrowRows(readFileSync(join(folder, 'slow.arrow')))).toEqual([{ i: 6 }]);
+    expect(existsSync(join(folder, 'late.arrow'))).toBe(false);
+    for (const lane of lanes) lane.close();
   });
 
   it('goes on when DuckDB cannot give memory back', async () => {
