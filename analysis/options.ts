@@ -95,9 +95,10 @@ export function parseFlag({ parse, type, list, whole }: Flag, texts: string[]): 
 
 /** The arguments that give these options. `files` has the names of the files that some came from. */
 export function toArguments(shape: Shape, options: object, files: Partial<Record<string, string>> = {}): string[] {
-  return listFlags(shape).flatMap(({ option, flag, format, file, whole, bare }) => {
+  const given = listFlags(shape).filter(({ option }) => Reflect.get(options, option) !== undefined);
+  return given.flatMap(({ option, flag, format, file, whole, bare }) => {
     const value: unknown = Reflect.get(options, option);
-    if (value === undefined || (value === false && bare)) return [];
+    if (value === false && bare) return [];
     if (typeof value === 'boolean') return [`--${value ? '' : 'no-'}${flag}`];
     if (file) return flagArguments(flag, [files[option] ?? flag.toUpperCase().replace('-', '_')]);
     const texts = format?.(value) ?? [value].flat().map(String);

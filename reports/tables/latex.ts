@@ -70,12 +70,12 @@ function tabular(columns: readonly SetColumn[], { below, rows, footer }: Layout)
   const line = (cells: readonly string[]): string => `${cells.join(' & ').trim()} \\\\`;
   const rowLine = (row: number): string =>
     line(
-      columns.flatMap((column) => {
+      columns.map((column) => {
         const [figure = '', interval = ''] = [column.cells[row], column.intervals?.[row]];
-        return beside(column) ? [figure, interval] : stacked(figure, interval);
+        return beside(column) ? `${figure} & ${interval}` : stacked(figure, interval);
       }),
     );
-  const spaced = below || columns.some(({ cells }) => cells.some((cell) => cell.startsWith('\\parbox')));
+  const spaced = below || columns.some(({ wraps }) => wraps);
   const formatOf = (column: SetColumn): string => (beside(column) ? 'r@{\\hspace{6pt}}r' : column.align);
   return [
     `\\begin{tabular}{${columns.map(formatOf).join('') || 'l'}}`,

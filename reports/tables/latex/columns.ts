@@ -10,6 +10,8 @@ export interface SetColumn {
   group: string | undefined;
   align: 'l' | 'r';
   cells: string[];
+  /** Some cell takes more than one line. */
+  wraps: boolean;
   /** Null when no cell has an interval. */
   intervals: string[] | null;
   /** Estimates, in points at the size `\small`. */
@@ -45,25 +47,28 @@ export function setColumn(table: PlainTable, index: number, percentSigns: boolea
   const { label = '', group } = table.columns[index] ?? {};
   const align = alignmentOf(table, index) === 'left' ? 'l' : 'r';
   const cells = [...table.rows, ...(table.footer ?? [])].map((row) => row[index] ?? null);
-  const figures = cells.map((cell) => figureOf(cell, percentSigns));
+  const parts = cells.map(partsOf);
+  const figures = parts.map(({ main }, at) => (typeof cells[at] === 'string' ? null : figureOf(main, percentSigns)));
   const decimals = figures.reduce((most, figure) => Math.max(most, figure?.decimals.length ?? 0), 0);
-  const intervals = cells.map((cell) => partsOf(cell).interval ?? '');
+  const intervals = parts.map(({ interval }) => interval ?? '');
   const widest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
-  const textWidth = Math.min(widest(cells.map((cell) => partsOf(cell).main)), LONGEST_CELL * CHARACTER);
+  const textWidth = Math.min(widest(parts.map(({ main }) => main)), LONGEST_CELL * CHARACTER);
   const intervalWidth = (widest(intervals) / CHARACTER) * SMALL_CHARACTER;
   const headingLines = linesOf(label, Math.max(LONGEST_HEADING * CHARACTER, textWidth + intervalWidth));
   const heading = headingLines.map(escapeLatex);
+  const set = parts.map(({ main }, at) => {
+    const figure = figures[at];
+    if (figure) return setFigure(figure, align === 'r' ? decimals : 0, isBest(cells[at] ?? null));
+    return wrapped(main, LONGEST_CELL * CHARACTER).replace(/^\{--\}$/, '--');
+  });
   return {
     index,
     heading:
       heading.length > 1 ? `\\shortstack[${align}]{${heading.join('\\strut\\\\[-3pt]')}\\strut}` : heading.join(''),
     group,
     align,
-    cells: cells.map((cell, at) => {
-      const figure = figures[at];
-      if (figure) return setFigure(figure, align === 'r' ? decimals : 0, isBest(cell));
-      return wrapped(partsOf(cell).main, LONGEST_CELL * CHARACTER).replace(/^\{--\}$/, '--');
-    }),
+    cells: set,
+    wraps: set.some((cell) => cell.startsWith('\\parbox')),
     intervals: intervals.some(Boolean) ? intervals.map((text) => text && `{\\scriptsize ${signed(text)}}`) : null,
     width: Math.max(textWidth, widest(headingLines)),
     intervalWidth,
@@ -78,8 +83,8 @@ interface Figure {
   marks: string;
 }
 
-function figureOf(cell: Cell, percentSigns: boolean): Figure | null {
-  const match = typeof cell !== 'string' && /^([-+]?\d+)(\.\d+)?(%?)(.*)$/.exec(partsOf(cell).main);
+function figureOf(text: string, percentSigns: boolean): Figure | null {
+  const match = /^([-+]?\d+)(\.\d+)?(%?)(.*)$/.exec(text);
   if (!match) return null;
   const [, whole = '', decimals = '', percent, marks = ''] = match;
   return { whole, decimals, percent: percentSigns && percent === '%', marks: marks.trim() };
