@@ -4,7 +4,7 @@ import { AsyncByteQueue, RecordBatchFileWriter } from 'apache-arrow';
 import type { Database } from '../../store/database.js';
 import { dataOf, recordBatchOf } from './arrow.js';
 import { chunkData } from './arrow-chunk.js';
-import type { Share } from './views.js';
+import type { Share } from './selected-views.js';
 
 /** Writes each piece at once, where Arrow's own sinks would queue the whole file in memory. */
 class FileSink extends AsyncByteQueue {

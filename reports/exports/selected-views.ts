@@ -27,6 +27,11 @@ export interface SelectedView {
   parts: Part[];
 }
 
+/** The parts of a view that one lane writes. */
+export interface Share extends Pick<SelectedView, 'name' | 'columns' | 'size'> {
+  parts: AsyncIterable<Part>;
+}
+
 /** Joining or sorting a whole view of millions of rows would outgrow the memory. */
 const BYTES_IN_A_PART = 40_000_000;
 const BYTES_OF_A_BARE_ROW = 300;

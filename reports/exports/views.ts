@@ -10,12 +10,7 @@ import { trackProgress } from '../../store/progress.js';
 import type { Store } from '../../store/store.js';
 import { FORMULA } from '../tables/csv.js';
 import { type Lanes, shareOut, shrinkCache } from './lanes.js';
-import { type Part, quoted, type SelectedView, withSelectedViews } from './selected-views.js';
-
-/** The parts of a view that one lane writes. */
-export interface Share extends Pick<SelectedView, 'name' | 'columns' | 'size'> {
-  parts: AsyncIterable<Part>;
-}
+import { type Part, quoted, type SelectedView, type Share, withSelectedViews } from './selected-views.js';
 
 /** Returns the number of rows written. */
 type Writer = (database: Database, view: Share, folder: string) => Promise<number>;
