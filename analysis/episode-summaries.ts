@@ -28,6 +28,22 @@ export function detectorsSql(view: 'findings' | 'checked'): string {
   return `(SELECT list_sort(list(DISTINCT detector)) FROM ${OWN_ROWS[view]} d WHERE d.episode_id = e.episode_id)`;
 }
 
+/**
+ * Numbers the rows of a query in the columns of `episodesSql`, by run, task id and attempt, and gives them `findings` and
+ * `checked` for `listNames`. `ranges` is a condition that their ids meet.
+ */
+export function withDetectorsSql(rows: string, ranges: string): string {
+  const names = (column: string, from: string): string =>
+    `LEFT JOIN (SELECT episode_id, string_agg(detector, ' ') AS ${column} FROM ${from} WHERE ${ranges} GROUP BY episode_id) USING (episode_id)`;
+  return `SELECT *, row_number() OVER (ORDER BY position, NOT started, place, task_id, attempt) - 1 AS ordinal FROM (${rows})
+    ${names('findings', `(SELECT DISTINCT episode_id, detector FROM ${OWN_ROWS.findings})`)} ${names('checked', OWN_ROWS.checked)}`;
+}
+
+/** They are sorted here, once for all rows that share them, which DuckDB would do for each. */
+export function listNames(names: string | null): readonly string[] {
+  return names === null ? NONE : unique(names.split(' ')).sort();
+}
+
 /** By episode id, the labels that are not orphaned. */
 async function readLabelNames(store: Store): Promise<Map<number, string[]>> {
   const located = await store.read((database) => locateLabels(database, store.layout));
@@ -36,25 +52,28 @@ async function readLabelNames(store: Store): Promise<Map<number, string[]>> {
 }
 
 /** The rows of a query in the columns of `episodesSql`, by run, task id and attempt. What they share is read once. */
-export async function readSummaries(store: Store, rows: string): Promise<EpisodeSummary[]> {
-  type Shared = TaskFacts & Pick<EpisodeSummary, 'started' | 'findings' | 'checked'>;
+export async function readSummaries(store: Store, rows: string, ranges = 'true'): Promise<EpisodeSummary[]> {
+  type Shared = TaskFacts & Pick<EpisodeSummary, 'started'>;
   const [groups, labels] = await Promise.all([
     store.query<{
       shared: Shared;
       in_catalogue: boolean | null;
-      episodes: Omit<EpisodeSummary, keyof Shared | 'labels'>[];
+      findings: string | null;
+      checked: string | null;
+      episodes: Omit<EpisodeSummary, keyof Shared | 'findings' | 'checked' | 'labels'>[];
       places: number[];
     }>(`
-      SELECT struct_pack(${FACTS}, started, findings, checked) AS shared, in_catalogue, list(struct_pack(${OWN})) AS episodes,
-        list(ordinal) AS places
-      FROM (SELECT *, row_number() OVER (ORDER BY position, NOT started, place, task_id, attempt) - 1 AS ordinal,
-        coalesce(${detectorsSql('findings')}, []) AS findings, coalesce(${detectorsSql('checked')}, []) AS checked
-        FROM (${rows}) e)
-      GROUP BY shared, in_catalogue`),
+      SELECT struct_pack(${FACTS}, started) AS shared, in_catalogue, findings, checked,
+        list(struct_pack(${OWN})) AS episodes, list(ordinal) AS places
+      FROM (${withDetectorsSql(rows, ranges)}) GROUP BY ALL`),
     readLabelNames(store),
   ]);
   const summaries = new Array<EpisodeSummary>(sum(groups.map(({ places }) => places.length)));
-  for (const { shared, in_catalogue, episodes, places } of groups) {
+  for (const { in_catalogue, episodes, places, ...group } of groups) {
+    const shared = Object.assign(group.shared, {
+      findings: listNames(group.findings),
+      checked: listNames(group.checked),
+    });
     if (in_catalogue !== null) Object.assign(shared, { in_catalogue });
     for (const [at, own] of episodes.entries()) {
       summaries[places[at] ?? 0] = Object.assign(own, shared, { labels: labels.get(own.episode_id) ?? NONE });

@@ -1,7 +1,9 @@
 import { sortedNaturally, unique } from '../model/collections.js';
 import { UsageError } from '../model/errors.js';
+import { constant } from '../store/sql-text.js';
 import type { Store } from '../store/store.js';
 import { type EpisodeSummary, readSummaries } from './episode-summaries.js';
+import { rangesOf } from './ranges.js';
 import type { Scope } from './scope.js';
 import type { Basis } from './scoped.js';
 import { basisOf, resolveScope } from './scoped.js';
@@ -12,7 +14,7 @@ import { NUMERIC_COLUMNS } from './where.js';
 const SORT_COLUMNS = ['run', 'task_id', 'app', 'outcome', 'ending', 'instruction', ...NUMERIC_COLUMNS] as const;
 
 /** So many are read by themselves. More are picked from the whole scope's, which the next search can use again. */
-const FEW_HITS = 1000;
+const FEW_HITS = 20_000;
 
 export interface EpisodeListOptions extends Scope {
   /** Keeps episodes with this text, in any letter case, in their instruction, thoughts, typed text or outputs. */
@@ -37,13 +39,13 @@ export interface EpisodeList extends Basis {
 /** The selected episodes. Under the `tasks` denominator, tasks never started are rows too, with `started` false. */
 export async function listEpisodes(store: Store, options: EpisodeListOptions = {}): Promise<EpisodeList> {
   const { search, regex = false, sort, offset = 0, limit = Number.POSITIVE_INFINITY } = options;
-  const [scoped, hits] = await Promise.all([
-    resolveScope(store, options),
-    search ? searchEpisodes(store, search, regex) : null,
-  ]);
+  const scoped = await resolveScope(store, options);
+  const ranges = await rangesOf(scoped);
+  const hits = search ? await searchEpisodes(store, search, regex, ranges) : null;
+  const isHit = `episode_id IN (SELECT unnest(${constant([...(hits?.keys() ?? [])], ['INTEGER'])}))`;
   let rows: EpisodeRow[] =
     hits && hits.size <= FEW_HITS
-      ? await readSummaries(store, `FROM (${scoped.sql}) WHERE episode_id IN (${[...hits.keys(), 'NULL']})`)
+      ? await readSummaries(store, `FROM (${scoped.sql}) WHERE ${isHit}`, `${ranges} AND ${isHit}`)
       : (await select(store, options)).entries;
   if (hits) {
     rows = rows.flatMap((entry) => {

@@ -10,9 +10,9 @@ const FIELDS = [
   { field: 'output', view: OWN_ROWS.actions, step: 'step' },
   { field: 'user_reply', view: OWN_ROWS.steps, step: 'step' },
   { field: 'instruction', view: 'episodes', step: 'NULL' },
-  { field: 'task_id', view: 'episodes', step: 'NULL' },
-  { field: 'grader_message', view: 'episodes', step: 'NULL' },
-  { field: 'evaluator_error', view: 'episodes', step: 'NULL' },
+  { field: 'task_id', view: OWN_ROWS.episodes, step: 'NULL' },
+  { field: 'grader_message', view: OWN_ROWS.episodes, step: 'NULL' },
+  { field: 'evaluator_error', view: OWN_ROWS.episodes, step: 'NULL' },
   { field: 'check', view: '(SELECT episode_id, note AS "check" FROM checks)', step: 'NULL' },
 ] as const;
 
@@ -29,30 +29,53 @@ export interface SearchHit {
 
 const CONTEXT = 40;
 
-const MATCHES = FIELDS.map(
-  ({ field, view, step }, rank) =>
-    `SELECT episode_id, ${step} AS step, ${rank} AS rank, '${field}' AS field, "${field}" AS content FROM ${view}
-     WHERE regexp_matches("${field}", $pattern, 'i')`,
-).join(' UNION ALL ');
+const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-const SEARCH = `
-  WITH firsts AS (
-    SELECT episode_id, count(*) AS match_count,
-      arg_min({step: step, field: field, content: content}, coalesce(step, 1e9) * ${FIELDS.length} + rank) AS first
-    FROM (${MATCHES}) GROUP BY episode_id),
-  placed AS (SELECT *, regexp_extract(first.content, $pattern, 0, 'i') AS found FROM firsts)
-  SELECT episode_id, first.step, first.field AS match_field, match_count,
-    substr(first.content, greatest(1, instr(first.content, found) - ${CONTEXT}), ${CONTEXT * 4}) AS "match"
-  FROM placed`;
+/**
+ * RE2 skips through text four times as fast when a pattern starts with letters that have just two forms, which s and k
+ * do not (ſ and the Kelvin sign). So a search looks first for its longest part without those.
+ */
+function chooseClue(text: string): string | undefined {
+  if (!/^.?[sk]/i.test(text)) return undefined;
+  return text.split(/[sk]/i).reduce((longest, part) => (part.length > longest.length ? part : longest)) || undefined;
+}
 
-/** By episode id. A case-insensitive regular expression is five times as fast as ILIKE, so plain text becomes one. */
-export async function searchEpisodes(store: Store, text: string, regex: boolean): Promise<Map<number, SearchHit>> {
-  const pattern = regex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const rows = await store.query<SearchHit & { episode_id: number }>(SEARCH, { pattern }).catch((error: unknown) => {
-    if (!regex || !/^Invalid Input Error/.test(messageOf(error))) throw error;
-    const cause = messageOf(error).replace('Invalid Input Error: ', '');
-    throw new UsageError(`"${text}" is not a valid regular expression (${cause.split('\n')[0]}).`);
+function searchSql(ranges: string, hasClue: boolean): string {
+  const matches = FIELDS.map(({ field, view, step }, rank) => {
+    const has = (pattern: string): string => `regexp_matches("${field}", ${pattern}, 'i')`;
+    return `SELECT episode_id, ${step} AS step, ${rank} AS rank, '${field}' AS field, "${field}" AS content FROM ${view}
+      WHERE ${ranges} AND ${hasClue ? `CASE WHEN ${has('$clue')} THEN ${has('$pattern')} END` : has('$pattern')}`;
   });
+  return `
+    WITH firsts AS (
+      SELECT episode_id, count(*) AS match_count,
+        arg_min({step: step, field: field, content: content}, coalesce(step, 1e9) * ${FIELDS.length} + rank) AS first
+      FROM (${matches.join(' UNION ALL ')}) GROUP BY episode_id),
+    placed AS (SELECT *, regexp_extract(first.content, $pattern, 0, 'i') AS found FROM firsts)
+    SELECT episode_id, first.step, first.field AS match_field, match_count,
+      substr(first.content, greatest(1, instr(first.content, found) - ${CONTEXT}), ${CONTEXT * 4}) AS "match"
+    FROM placed`;
+}
+
+/**
+ * By episode id, among those that meet the SQL condition `ranges`. A case-insensitive regular expression is five times
+ * as fast as ILIKE, so plain text becomes one.
+ */
+export async function searchEpisodes(
+  store: Store,
+  text: string,
+  regex: boolean,
+  ranges: string,
+): Promise<Map<number, SearchHit>> {
+  const clue = regex ? undefined : chooseClue(text);
+  const patterns = { pattern: regex ? text : escapePattern(text), ...(clue && { clue: escapePattern(clue) }) };
+  const rows = await store
+    .query<SearchHit & { episode_id: number }>(searchSql(ranges, clue !== undefined), patterns)
+    .catch((error: unknown) => {
+      if (!regex || !/^Invalid Input Error/.test(messageOf(error))) throw error;
+      const cause = messageOf(error).replace('Invalid Input Error: ', '');
+      throw new UsageError(`"${text}" is not a valid regular expression (${cause.split('\n')[0]}).`);
+    });
   return new Map(
     rows.map(({ episode_id, ...hit }) => [episode_id, { ...hit, match: excerpt(hit.match, CONTEXT * 3) }]),
   );

@@ -5,6 +5,7 @@ import type { KnownDimension } from './dimensions/dimension.js';
 import { readValues } from './dimensions/dimension.js';
 import type { EpisodeSummary } from './episode-summaries.js';
 import { readSummaries } from './episode-summaries.js';
+import { rangesOf } from './ranges.js';
 import { remembering } from './remember.js';
 import type { Scope } from './scope.js';
 import type { Scoped } from './scoped.js';
@@ -27,7 +28,7 @@ const readRemembered = remembering(2, readSummaries);
 
 export async function select(store: Store, options: Scope = {}): Promise<Selection> {
   const scoped = await resolveScope(store, options);
-  const entries = (await readRemembered(store, scoped.sql)).slice();
+  const entries = (await readRemembered(store, scoped.sql, await rangesOf(scoped))).slice();
   const byRun = groupBy(entries, (entry) => entry.run_id);
   return {
     ...scoped,

@@ -11,10 +11,13 @@ export interface StoredNotice extends Notice {
 
 /** What ingests and detectors reported: all of it, or what comes from one origin. */
 export function readNotices(database: Queryable, origin?: string): Promise<StoredNotice[]> {
+  const own = origin ? `WHERE origin = ${literal(origin)}` : '';
   return database.query(`
     SELECT r.run, n.task_id, e.attempt, n.level, n.code, n.file, n.line, n.message
     FROM private.notice n LEFT JOIN private.run r USING (run_id)
-    LEFT JOIN (SELECT run_id, source, task_id, max(attempt) AS attempt FROM private.episode GROUP BY ALL) e
-      ON e.run_id = n.run_id AND e.source = n.source AND e.task_id = n.task_id
-    ${origin ? `WHERE origin = ${literal(origin)}` : ''}`);
+    LEFT JOIN (
+      SELECT run_id, source, task_id, max(attempt) AS attempt FROM private.episode
+      WHERE task_id IN (SELECT task_id FROM private.notice ${own}) GROUP BY ALL
+    ) e ON e.run_id = n.run_id AND e.source = n.source AND e.task_id = n.task_id
+    ${own}`);
 }

@@ -6,6 +6,7 @@ import type { Run } from '../../model/run.js';
 import { maskSecrets } from '../../model/secrets.js';
 import { type Task, type TaskGuide, taskKey } from '../../model/task.js';
 import { amongEpisodes, readEpisodes } from '../../store/episode-reader.js';
+import { OWN_ROWS } from '../../store/own-rows.js';
 import type { Store } from '../../store/store.js';
 import { refreshFindings } from '../detectors/refresh.js';
 import { listSuspicions } from '../failures/suspects/suspects.js';
@@ -36,7 +37,16 @@ export async function* gatherEvidence(
     store.query<Run>('FROM runs'),
     readAttempts(store, onlyThese ? `episode_id IN (${selectIds(episodeIds)})` : `task_id IN (${tasks})`),
     readGuides(store, tasks),
-    listSuspicions(store),
+    store
+      .query<Pick<Run, 'run_id'>>(
+        `SELECT DISTINCT run_id FROM ${OWN_ROWS.episodes} WHERE episode_id IN (${selectIds(episodeIds)}) ORDER BY run_id`,
+      )
+      .then((own) =>
+        listSuspicions(
+          store,
+          own.map(({ run_id }) => run_id),
+        ),
+      ),
   ]);
   for (let from = 0; from < episodeIds.length; from += BATCH) {
     const ids = episodeIds.slice(from, from + BATCH);

@@ -3,7 +3,6 @@ import { clauseFor } from '../../model/filter.js';
 import { findCohorts, pairsOf } from '../comparisons/cohorts.js';
 import type { DetectorInfo } from '../detectors/detector.js';
 import type { Scoped } from '../scoped.js';
-import { clusterOf } from '../scores.js';
 import { listValues } from '../selection.js';
 import { withHolm } from '../stats/holm.js';
 import { pairedDifference } from '../stats/paired.js';
@@ -17,10 +16,10 @@ const MOST_RUNS = 4;
 function shareByTask({ failed, passed }: Outcomes, name: string): Map<string, { share: number; cluster: string }> {
   const shares = new Map<string, { share: number; cluster: string; attempts: number }>();
   for (const entry of [...failed, ...passed]) {
-    if (!entry.checked.includes(name)) continue;
-    const task = shares.get(entry.task_id) ?? { share: 0, cluster: clusterOf(entry), attempts: 0 };
+    if (!entry.checked.has(name)) continue;
+    const task = shares.get(entry.task_id) ?? { share: 0, cluster: entry.cluster, attempts: 0 };
     shares.set(entry.task_id, task);
-    task.share += (Number(entry.findings.includes(name)) - task.share) / ++task.attempts;
+    task.share += (Number(entry.findings.has(name)) - task.share) / ++task.attempts;
   }
   return shares;
 }

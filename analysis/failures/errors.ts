@@ -1,15 +1,16 @@
 import type { Finding } from '../../model/finding.js';
+import { OWN_ROWS } from '../../store/own-rows.js';
 import type { Store } from '../../store/store.js';
 import { signatureOf } from '../detectors/actions/error-text.js';
 import { executionError, FAILED_WITH } from '../detectors/actions/execution-error.js';
 
 export type Evidence = Omit<Finding, 'detector'>;
 
-/** By signature and episode id, the first finding. Signatures that differ only in letter case are one. */
-export async function readErrors(store: Store): Promise<Map<string, Map<number, Evidence>>> {
+/** By signature and episode id, the first finding. Signatures that differ only in letter case are one, spelled as in the whole store. */
+export async function readErrors(store: Store, ranges = 'true'): Promise<Map<string, Map<number, Evidence>>> {
   const rows = await store.query<{ evidence: string; places: [id: number, step: number, last: number][] }>(
-    `SELECT evidence, list([episode_id, step, last_step]) AS places FROM findings
-     WHERE detector = '${executionError.name}' AND starts_with(evidence, $start) GROUP BY evidence ORDER BY evidence`,
+    `SELECT evidence, coalesce(list([episode_id, step, last_step]) FILTER (${ranges}), []) AS places
+     FROM ${OWN_ROWS.findings}     WHERE detector = '${executionError.name}' AND starts_with(evidence, $start) GROUP BY evidence ORDER BY evidence`,
     { start: FAILED_WITH },
   );
   const spellings = new Map<string, string>();

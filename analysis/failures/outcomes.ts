@@ -1,10 +1,8 @@
 import { unique } from '../../model/collections.js';
-import type { EpisodeSummary } from '../episode-summaries.js';
 import type { Scoped } from '../scoped.js';
-import { clusterOf, isCounted } from '../scores.js';
-import type { Selection } from '../selection.js';
 import { estimateMean, wilson } from '../stats/estimate.js';
 import type { System } from '../systems.js';
+import type { Entry, RunEntries } from './entries.js';
 import type { Count, Rate } from './result.js';
 
 /** One run's episodes that the denominator counts. */
@@ -12,8 +10,8 @@ export interface Outcomes {
   system: System;
   run: string;
   benchmark: string | null;
-  failed: EpisodeSummary[];
-  passed: EpisodeSummary[];
+  failed: Entry[];
+  passed: Entry[];
   unscored: number;
   /** True when no two of them are of one cluster. */
   independent: boolean;
@@ -30,29 +28,29 @@ export function failedClause({ denominator }: Pick<Scoped, 'denominator'>): stri
   return denominator === 'scored' ? 'outcome=fail,partial' : 'outcome!=pass';
 }
 
-export function splitOutcomes({ runs, denominator }: Selection): Outcomes[] {
-  return runs.map((system) => {
-    const counted = system.entries.filter((entry) => isCounted(entry, denominator));
+export function splitOutcomes(runs: readonly RunEntries[]): Outcomes[] {
+  return runs.map(({ system, entries }) => {
+    const counted = entries.filter((entry) => entry.counted);
     return {
       ...{ system, run: system.run, benchmark: system.benchmark },
       failed: counted.filter((entry) => entry.outcome !== 'pass'),
       passed: counted.filter((entry) => entry.outcome === 'pass'),
-      unscored: system.entries.filter((entry) => entry.started && entry.score === null).length,
-      independent: new Set(counted.map(clusterOf)).size === counted.length,
-      checked: new Set(unique(counted.map((entry) => entry.checked)).flat()),
+      unscored: entries.filter((entry) => entry.started && entry.outcome === 'unscored').length,
+      independent: new Set(counted.map((entry) => entry.cluster)).size === counted.length,
+      checked: new Set(unique(counted.map((entry) => entry.checked)).flatMap((names) => [...names])),
     };
   });
 }
 
 export function estimateRate(
-  entries: readonly EpisodeSummary[],
-  has: (entry: EpisodeSummary) => boolean,
+  entries: readonly Entry[],
+  has: (entry: Entry) => boolean,
   independent: boolean,
 ): Omit<Rate, 'where' | 'selector'> {
   const [n, episodes] = [entries.length, entries.filter(has).length];
   if (independent && n > 0) return { episodes, n, rate: episodes / n, ...wilson(episodes / n, n) };
   const { score, low, high } = estimateMean(
-    entries.map((entry) => ({ value: Number(has(entry)), cluster: clusterOf(entry) })),
+    entries.map((entry) => ({ value: Number(has(entry)), cluster: entry.cluster })),
   );
   return { episodes, n, rate: score, low, high };
 }

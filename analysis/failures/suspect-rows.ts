@@ -1,10 +1,10 @@
 import { groupBy, unique } from '../../model/collections.js';
 import { clauseFor } from '../../model/filter.js';
 import { taskKey } from '../../model/task.js';
-import type { EpisodeSummary } from '../episode-summaries.js';
-import type { Selection } from '../selection.js';
+import type { Scoped } from '../scoped.js';
+import type { RunEntries } from './entries.js';
 import type { SuspectRow } from './result.js';
-import { listSuspicions } from './suspects/suspects.js';
+import type { Suspicion } from './suspects/suspicion.js';
 
 function commonest(texts: readonly string[]): string {
   const [most] = [...groupBy(texts, (text) => text).values()].sort((a, b) => b.length - a.length);
@@ -12,10 +12,18 @@ function commonest(texts: readonly string[]): string {
   return most?.length === texts.length ? text : `${text} (in ${most?.length} of them)`;
 }
 
-export async function suspectRows({ store, runs, entries, selector }: Selection): Promise<SuspectRow[]> {
-  return (await listSuspicions(store)).flatMap(({ kind, name, title, evidence, episodes }) => {
-    const isSuspect = (entry: EpisodeSummary): boolean => episodes.has(entry.episode_id);
-    const own = entries.filter(isSuspect);
+export function suspectRows(
+  suspicions: readonly Suspicion[],
+  { runs, selector }: Scoped,
+  selected: readonly RunEntries[],
+): SuspectRow[] {
+  return suspicions.flatMap(({ kind, name, title, evidence, episodes }) => {
+    if (episodes.size === 0) return [];
+    const byRun = selected.map(({ system, entries }) => ({
+      system,
+      suspect: entries.filter((entry) => episodes.has(entry.episode_id)),
+    }));
+    const own = byRun.flatMap(({ suspect }) => suspect);
     if (own.length === 0) return [];
     const clause = clauseFor('suspicion', name);
     return {
@@ -24,13 +32,13 @@ export async function suspectRows({ store, runs, entries, selector }: Selection)
       evidence: evidence ?? commonest(own.map((entry) => episodes.get(entry.episode_id)?.evidence ?? '')),
       episodes: own.length,
       tasks: unique(own.map(taskKey)).length,
-      runs: runs
-        .map((run) => ({
-          run: run.run,
-          episodes: run.entries.filter(isSuspect).length,
-          selector: selector(run, clause),
-        }))
-        .filter((run) => run.episodes > 0),
+      runs: byRun
+        .filter(({ suspect }) => suspect.length > 0)
+        .map(({ system, suspect }) => ({
+          run: system.run,
+          episodes: suspect.length,
+          selector: selector(system, clause),
+        })),
       where: [clause],
       selector: selector(runs, clause),
     };

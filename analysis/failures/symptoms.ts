@@ -1,11 +1,12 @@
 import { sum } from '../../model/collections.js';
 import { clauseFor } from '../../model/filter.js';
 import { selectCounts } from '../../model/selector.js';
+import { OWN_ROWS } from '../../store/own-rows.js';
 import type { Store } from '../../store/store.js';
 import type { DetectorInfo } from '../detectors/detector.js';
-import type { EpisodeSummary } from '../episode-summaries.js';
 import type { Scoped } from '../scoped.js';
 import { median } from '../stats/median.js';
+import type { Entry } from './entries.js';
 import { lengthAdjustedOdds } from './odds.js';
 import type { Select } from './outcomes.js';
 import { estimateRate, failedClause, type Outcomes, PASSED } from './outcomes.js';
@@ -22,12 +23,12 @@ export function canHaveOdds(detector: string): boolean {
   return detector !== 'missed_infeasible';
 }
 
-export async function readExtents(store: Store): Promise<Extents> {
+export async function readExtents(store: Store, ranges: string): Promise<Extents> {
   const rows = await store.query<{ detector: string; extents: [id: number, onset: number, spanned: number][] }>(`
     WITH ordered AS (
       SELECT *, max(last_step) OVER (PARTITION BY episode_id, detector ORDER BY step, last_step
         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reached
-      FROM findings WHERE step IS NOT NULL),
+      FROM ${OWN_ROWS.findings} WHERE ${ranges} AND step IS NOT NULL),
     extent AS (
       SELECT episode_id, detector, min(step) AS onset,
         sum(greatest(0, last_step - greatest(step - 1, reached)))::INTEGER AS spanned
@@ -50,12 +51,12 @@ export function symptomRow(
 ): SymptomRow {
   const { system, independent } = outcomes;
   const [failing, wasChecked] = [failedClause(scoped), clauseFor('episode.checked', name)];
-  const isChecked = (entry: EpisodeSummary): boolean => entry.checked.includes(name);
-  const has = (entry: EpisodeSummary): boolean => entry.findings.includes(name);
+  const isChecked = (entry: Entry): boolean => entry.checked.has(name);
+  const has = (entry: Entry): boolean => entry.findings.has(name);
   const [failedEntries, passedEntries] = outcomes.checked.has(name)
     ? [outcomes.failed.filter(isChecked), outcomes.passed.filter(isChecked)]
     : [[], []];
-  const checked = [...failedEntries, ...passedEntries];
+  const checked = failedEntries.concat(passedEntries);
   const failed = {
     ...estimateRate(failedEntries, has, independent),
     ...choose(system, failing, clauseFor('finding', name)),

@@ -157,6 +157,18 @@ describe('suspects', () => {
     expect(await kinds(await stored(run('a', false), run('b', true)), 'futile_action')).toEqual([]);
   });
 
+  test('a futile action of other runs makes the tasks of a run that never used it suspect', async () => {
+    const weak = (name) =>
+      runOf(name, 40, (n) => [[n < 20 ? "pyautogui.hotkey('alt', 'f2')" : CLICK, 'DONE'], Number(n >= 20)]);
+    const store = await stored(
+      weak('a'),
+      runOf('best', 40, () => [[CLICK, 'DONE'], 1]),
+      weak('c'),
+    );
+    expect((await kinds(store, 'futile_action'))[0]).toMatchObject({ episodes: 40, tasks: 20 });
+    expect(await failures(store, { runs: ['best'] })).toMatchObject({ suspects: [], suspect_tasks: 20 });
+  });
+
   test('an action is not futile for turning up in long episodes, which all fail', async () => {
     const long = (n) => [n < 20 ? "pyautogui.hotkey('alt', 'f2')" : CLICK, ...range(20).map(() => 'WAIT')];
     const store = await stored(runOf('a', 60, (n) => (n < 40 ? [long(n), 0] : [[CLICK, 'DONE'], 1])));
@@ -181,6 +193,9 @@ describe('suspects', () => {
       'small',
     ]);
     expect((await failures(store)).suspect_tasks).toBe(0);
+    const alone = async (name) => (await failures(store, { runs: [name] })).suspects.map((row) => row.evidence);
+    expect(await alone('small')).toEqual([expect.stringContaining('67% of the width of what another run reaches')]);
+    expect(await alone('pixels')).toEqual([]);
   });
 
   test('an action that the harness did not recognise is named', async () => {

@@ -1,6 +1,7 @@
 import type { Run } from '../../../model/run.js';
 import { count, percent } from '../../../model/text.js';
-import { OWN_ROWS } from '../../../store/own-rows.js';
+import { OWN_ROWS, readRanges } from '../../../store/own-rows.js';
+import { literal } from '../../../store/sql-text.js';
 import type { Store } from '../../../store/store.js';
 import type { Suspicion } from './suspicion.js';
 
@@ -8,35 +9,50 @@ import type { Suspicion } from './suspicion.js';
 interface Reach {
   run_id: string;
   clicks: number;
+  episodes: number;
   x: number;
   y: number;
-  /** Each episode with its first click's step. */
-  firsts: [id: number, step: number][];
+}
+
+interface Placed {
+  run: Run;
+  reach: Reach;
 }
 
 const FEWEST_CLICKS = 20;
 /** To say that a run never goes somewhere takes many clicks, on many tasks. */
 const FEWEST_FOR_ABSENCE = { clicks: 100, episodes: 10 };
 const GRID = 1000;
+const SMALLER = 0.72;
+/** A quantile holds all of a run's clicks in memory. */
+const RUNS_PER_READ = 50;
 
-const REACHES = `
-  WITH click AS (
-    SELECT run_id, episode_id, step, x, y FROM ${OWN_ROWS.ops} JOIN (SELECT episode_id, run_id FROM episodes) USING (episode_id)
-    WHERE kind IN ('click', 'double_click', 'right_click') AND x IS NOT NULL AND y IS NOT NULL AND mark IS NULL),
-  firsts AS (
-    SELECT run_id, list([episode_id, step]) AS firsts
-    FROM (SELECT run_id, episode_id, min(step) AS step FROM click GROUP BY ALL) GROUP BY run_id)
-  SELECT * FROM (
-    SELECT run_id, count(*) AS clicks, quantile_disc(x, 0.99) AS x, quantile_disc(y, 0.99) AS y
-    FROM click GROUP BY run_id) JOIN firsts USING (run_id) WHERE clicks >= ${FEWEST_CLICKS}`;
+async function clicksSql(store: Store, runs: readonly Run[]): Promise<string> {
+  const ids = runs.map(({ run_id }) => run_id);
+  return `FROM (FROM ${OWN_ROWS.ops} WHERE ${await readRanges(store, ids)})
+    JOIN (SELECT episode_id, run_id FROM ${OWN_ROWS.episodes} WHERE run_id IN (${ids.map(literal)})) USING (episode_id)
+    WHERE kind IN ('click', 'double_click', 'right_click') AND x IS NOT NULL AND y IS NOT NULL AND mark IS NULL`;
+}
+
+async function readReaches(store: Store, runs: readonly Run[]): Promise<Placed[]> {
+  const reaches: Reach[] = [];
+  for (let from = 0; from < runs.length; from += RUNS_PER_READ) {
+    const some = await store.query<Reach>(`
+      SELECT run_id, count(*) AS clicks, count(DISTINCT episode_id) AS episodes,
+        quantile_disc(x, 0.99) AS x, quantile_disc(y, 0.99) AS y
+      ${await clicksSql(store, runs.slice(from, from + RUNS_PER_READ))} GROUP BY run_id HAVING clicks >= ${FEWEST_CLICKS}`);
+    reaches.push(...some);
+  }
+  return runs.flatMap((run) => reaches.filter(({ run_id }) => run_id === run.run_id).map((reach) => ({ run, reach })));
+}
 
 function readScreen({ settings }: Run): { x: number; y: number } | null {
   const [x, y] = [Number(settings.screen_width), Number(settings.screen_height)];
   return x > 0 && y > 0 ? { x, y } : null;
 }
 
-function isBroad({ clicks, firsts }: Reach): boolean {
-  return clicks >= FEWEST_FOR_ABSENCE.clicks && firsts.length >= FEWEST_FOR_ABSENCE.episodes;
+function isBroad({ clicks, episodes }: Reach): boolean {
+  return clicks >= FEWEST_FOR_ABSENCE.clicks && episodes >= FEWEST_FOR_ABSENCE.episodes;
 }
 
 function describeDoubt(reach: Reach, run: Run, peers: readonly Reach[]): string | null {
@@ -51,32 +67,52 @@ function describeDoubt(reach: Reach, run: Run, peers: readonly Reach[]): string 
   const isGrid =
     x <= GRID && y <= GRID && (full ? full.x > GRID * 1.2 && x > GRID * 0.8 : Math.min(x, y) > GRID * 0.85);
   if (isGrid) return `they look like a 0-${GRID} grid or a shrunken screenshot, not pixels`;
-  if (!full || x > full.x * 0.72 || y > full.y * 0.72) return null;
+  if (!full || x > full.x * SMALLER || y > full.y * SMALLER) return null;
   const whose = screen ? 'the screen' : 'what another run reaches';
   return `that is ${percent(x / full.x, 0)} of the width of ${whose}, as if they were meant for a smaller image`;
 }
 
-export async function coordinateScales(store: Store): Promise<Suspicion[]> {
-  const runs = await store.query<Run>('FROM runs');
-  const reaches = await store.query<Reach>(REACHES);
-  const placed = runs.flatMap((run) =>
-    reaches.filter(({ run_id }) => run_id === run.run_id).map((reach) => ({ run, reach })),
+/** The runs that `own` must be held against. There is no need where a run clicks about as far as any op goes. */
+async function readPeers(store: Store, own: readonly Placed[], others: readonly Run[]): Promise<Placed[]> {
+  if (others.length === 0) return [];
+  const [furthest] = await store.query<{ x: number | null }>(`SELECT max(x) AS x FROM ${OWN_ROWS.ops}`);
+  const bound = Math.max(GRID, (furthest?.x ?? 0) * SMALLER);
+  const unsure = own.filter(({ run, reach }) => !readScreen(run) && isBroad(reach) && reach.x <= bound);
+  return readReaches(
+    store,
+    others.filter(({ benchmark }) => unsure.some(({ run }) => run.benchmark === benchmark)),
   );
-  return placed.flatMap(({ run, reach }) => {
+}
+
+/** Of these runs, or by default of all. */
+export async function coordinateScales(store: Store, runIds?: readonly string[]): Promise<Suspicion[]> {
+  const runs = await store.query<Run>('FROM runs');
+  const isAsked = ({ run_id }: Run): boolean => runIds?.includes(run_id) ?? true;
+  const own = await readReaches(store, runs.filter(isAsked));
+  const others = runs.filter((run) => !isAsked(run));
+  const placed = [...own, ...(await readPeers(store, own, others))].sort(
+    (a, b) => runs.indexOf(a.run) - runs.indexOf(b.run),
+  );
+  const suspicions: Suspicion[] = [];
+  for (const { run, reach } of own) {
     const peers = placed.filter((other) => other.run !== run && other.run.benchmark === run.benchmark);
     const doubt = describeDoubt(
       reach,
       run,
       peers.map((peer) => peer.reach),
     );
-    if (!doubt) return [];
+    if (!doubt) continue;
     const corner = [reach.x, reach.y].map((value) => Number(value.toFixed(2))).join(', ');
     const evidence = `The ${count(reach.clicks, 'click')} of ${run.run} reach about (${corner}): ${doubt}.`;
-    return {
+    const firsts = await store.query<{ episode_id: number; step: number }>(
+      `SELECT episode_id, min(step) AS step ${await clicksSql(store, [run])} GROUP BY ALL`,
+    );
+    suspicions.push({
       kind: 'coordinate_scale',
       name: `coordinate_scale/${run.run.toLowerCase()}`,
       title: 'Clicks on another scale',
-      episodes: new Map(reach.firsts.map(([id, step]) => [id, { step, last_step: step, evidence }])),
-    };
-  });
+      episodes: new Map(firsts.map(({ episode_id, step }) => [episode_id, { step, last_step: step, evidence }])),
+    });
+  }
+  return suspicions;
 }

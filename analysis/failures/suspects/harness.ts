@@ -1,17 +1,25 @@
 import { excerpt } from '../../../model/text.js';
 import { OWN_ROWS } from '../../../store/own-rows.js';
 import type { Store } from '../../../store/store.js';
-import { atLastStep, type EpisodeResult, type Evidence, type Suspicion } from './suspicion.js';
+import { atLastStep, type EpisodeResult, type Evidence, readResults, type Suspicion } from './suspicion.js';
 
 const UNRECOGNISED = '(unrecogni[sz]ed|unsupported|unknown) action';
 
-export function evaluatorExceptions(entries: readonly EpisodeResult[]): Suspicion {
+export async function harnessFaults(store: Store): Promise<Suspicion[]> {
+  const [unrecognised, entries] = await Promise.all([
+    unrecognisedActions(store),
+    readResults(store, "evaluator_error IS NOT NULL OR ending = 'crashed'"),
+  ]);
+  return [unrecognised, evaluatorExceptions(entries), crashes(entries)];
+}
+
+function evaluatorExceptions(entries: readonly EpisodeResult[]): Suspicion {
   const own = entries.filter((entry) => entry.evaluator_error !== null);
   const episodes = atLastStep(own, (entry) => `The evaluator raised: ${excerpt(entry.evaluator_error ?? '', 120)}`);
   return { kind: 'evaluator_exception', name: 'evaluator_exception', title: 'Evaluator exception', episodes };
 }
 
-export function crashes(entries: readonly EpisodeResult[]): Suspicion {
+function crashes(entries: readonly EpisodeResult[]): Suspicion {
   const own = entries.filter((entry) => entry.ending === 'crashed');
   const episodes = atLastStep(own, ({ error }) =>
     error ? `The episode crashed with: ${excerpt(error, 120)}` : 'The episode crashed.',
@@ -20,7 +28,7 @@ export function crashes(entries: readonly EpisodeResult[]): Suspicion {
 }
 
 /** The harness says so in place of the action, or in the output of one that failed. */
-export async function unrecognisedActions(store: Store): Promise<Suspicion> {
+async function unrecognisedActions(store: Store): Promise<Suspicion> {
   const rows = await store.query<Evidence & { episode_id: number }>(`
     WITH said AS (
       SELECT episode_id, step, text FROM ${OWN_ROWS.ops} WHERE kind = 'unknown'

@@ -1,53 +1,48 @@
+import { Recent } from '../../../model/recent.js';
 import { taskKey } from '../../../model/task.js';
+import { constant } from '../../../store/sql-text.js';
 import type { Store } from '../../../store/store.js';
-import { doneButZero, samePartialScore } from './agreement.js';
+import { agreements } from './agreement.js';
 import { coordinateScales } from './coordinate-scale.js';
 import { futileActions } from './futile-actions.js';
-import { crashes, evaluatorExceptions, unrecognisedActions } from './harness.js';
-import { type EpisodeResult, RESULT_COLUMNS, type Suspicion } from './suspicion.js';
+import { harnessFaults } from './harness.js';
+import type { EpisodeResult, Suspicion } from './suspicion.js';
 
-interface Suspects {
-  suspicions: Suspicion[];
-  tasks: Set<string>;
+/** The rules scan ops, so their last few answers are kept until the database changes. */
+function keeping<Options extends unknown[], Result>(
+  compute: (store: Store, ...options: Options) => Promise<Result>,
+): (store: Store, ...options: Options) => Promise<Result> {
+  const kept = new WeakMap<Store, { stamp: string; answers: Recent<Result> }>();
+  return (store, ...options) => {
+    const [known, stamp] = [kept.get(store), store.databaseStamp];
+    const answers = known?.stamp === stamp ? known.answers : new Recent<Result>(8);
+    kept.set(store, { stamp, answers });
+    return answers.get(JSON.stringify(options), () => compute(store, ...options));
+  };
 }
 
-const known = new WeakMap<Store, { stamp: string; suspects: Promise<Suspects> }>();
+/** A wrong scale is not among these: it taints a run, not its tasks. */
+const suspectEpisodes = keeping(async (store) => {
+  const [futile, faults, agreed] = await Promise.all([futileActions(store), harnessFaults(store), agreements(store)]);
+  return { futile, others: [...faults, ...agreed] };
+});
 
-async function findSuspects(store: Store): Promise<Suspects> {
-  const entries = await store.query<EpisodeResult>(`SELECT ${RESULT_COLUMNS} FROM episodes ORDER BY episode_id`);
-  const found = await Promise.all([
-    futileActions(store, entries),
-    coordinateScales(store),
-    unrecognisedActions(store),
-    evaluatorExceptions(entries),
-    crashes(entries),
-    doneButZero(entries),
-    samePartialScore(entries),
-  ]);
-  const suspicions = found.flat();
-  // A wrong scale taints a run, not its tasks.
-  const ofTasks = suspicions.filter(({ kind }) => kind !== 'coordinate_scale');
-  const tainted = entries.filter(
-    ({ episode_id, outcome }) => outcome !== 'pass' && ofTasks.some(({ episodes }) => episodes.has(episode_id)),
-  );
-  return { suspicions, tasks: new Set(tainted.map(taskKey)) };
-}
+const suspectScales = keeping(coordinateScales);
 
-/** The rules scan every op, so their answer is kept until the database changes. */
-function loadSuspects(store: Store): Promise<Suspects> {
-  const [stamp, last] = [store.databaseStamp, known.get(store)];
-  if (last?.stamp === stamp) return last.suspects;
-  const suspects = findSuspects(store);
-  known.set(store, { stamp, suspects });
-  suspects.catch(() => known.delete(store));
-  return suspects;
-}
-
-export async function listSuspicions(store: Store): Promise<Suspicion[]> {
-  return (await loadSuspects(store)).suspicions;
+/** With `runIds`, those that are only of other runs may be left out. */
+export async function listSuspicions(store: Store, runIds?: readonly string[]): Promise<Suspicion[]> {
+  const [{ futile, others }, scales] = await Promise.all([suspectEpisodes(store), suspectScales(store, runIds)]);
+  return [...futile, ...scales, ...others];
 }
 
 /** The keys of the tasks on which a suspect episode did not pass. */
-export async function listSuspectTasks(store: Store): Promise<Set<string>> {
-  return (await loadSuspects(store)).tasks;
-}
+export const listSuspectTasks = keeping(async (store): Promise<Set<string>> => {
+  const { futile, others } = await suspectEpisodes(store);
+  const ids = [...futile, ...others].flatMap(({ episodes }) => [...episodes.keys()]);
+  if (ids.length === 0) return new Set();
+  const tasks = await store.query<Pick<EpisodeResult, 'benchmark' | 'task_id'>>(
+    `SELECT DISTINCT benchmark, task_id FROM episodes
+     WHERE outcome <> 'pass' AND episode_id IN (SELECT unnest(${constant(ids, ['INTEGER'])}))`,
+  );
+  return new Set(tasks.map(taskKey));
+});

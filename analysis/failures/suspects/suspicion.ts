@@ -1,5 +1,6 @@
 import type { EpisodeRecord } from '../../../model/episode.js';
 import type { Finding } from '../../../model/finding.js';
+import type { Queryable } from '../../../store/database.js';
 
 export type Evidence = Omit<Finding, 'detector'>;
 
@@ -12,13 +13,18 @@ export type SuspectKind =
   | 'same_partial_score'
   | 'futile_action';
 
-export const RESULT_COLUMNS = [
+const RESULT_COLUMNS = [
   ...(['episode_id', 'run_id', 'benchmark', 'task_id', 'score', 'outcome', 'ending'] as const),
   ...(['step_count', 'feasible', 'error', 'evaluator_error'] as const),
 ];
 
 /** What the rules need to know of an episode. */
 export type EpisodeResult = Pick<EpisodeRecord, (typeof RESULT_COLUMNS)[number]>;
+
+/** The episodes that meet an SQL condition. DuckDB sums the others, so that a rule never loads a whole store. */
+export function readResults(database: Queryable, condition: string): Promise<EpisodeResult[]> {
+  return database.query(`SELECT ${RESULT_COLUMNS} FROM episodes WHERE ${condition} ORDER BY episode_id`);
+}
 
 /** One reason for doubt, over the whole store, so that no filter changes what is suspect. */
 export interface Suspicion {
