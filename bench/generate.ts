@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { seededRandom } from '../analysis/stats/random.js';
 
 const RUNS = 10;
@@ -79,10 +79,32 @@ export function writeEpisode(folder: string, seed: number): void {
 export const runFolder = (root: string, run: number): string =>
   join(root, 'results', 'pyautogui', 'screenshot', `scripted-${run}`);
 
-/** Ten scripted runs in OSWorld's layout, with their catalogue. A folder that is complete is kept. */
-export function generate(root: string, episodes: number): void {
+const LOG_FILES = ['traj.jsonl', 'result.txt'];
+
+/** Gives each episode the steps and the score of one that is drawn from the OSWorld logs under `corpus`. */
+function drawFrom(corpus: string): typeof writeEpisode {
+  const folders = readdirSync(corpus, { recursive: true, encoding: 'utf8' })
+    .filter((file) => basename(file) === 'traj.jsonl')
+    .map((file) => join(corpus, dirname(file)))
+    .filter((folder) => LOG_FILES.every((name) => existsSync(join(folder, name))))
+    .sort();
+  if (folders.length === 0) throw new Error(`${corpus} has no folder with ${LOG_FILES.join(' and ')}`);
+  const script = new Script(seededRandom(2));
+  return (folder) => {
+    const drawn = script.pick(folders);
+    mkdirSync(folder, { recursive: true });
+    for (const name of LOG_FILES) copyFileSync(join(drawn, name), join(folder, name));
+  };
+}
+
+/**
+ * Ten runs in OSWorld's layout, with their catalogue. Their steps are scripted, or with `corpus` real ones. A folder
+ * that is complete is kept.
+ */
+export function generate(root: string, episodes: number, corpus?: string): void {
   const complete = join(root, 'complete');
   if (existsSync(complete)) return;
+  const write = corpus === undefined ? writeEpisode : drawFrom(corpus);
   rmSync(root, { recursive: true, force: true });
   const script = new Script(seededRandom(1));
   for (let task = 0; task < episodes / RUNS; task++) {
@@ -97,7 +119,7 @@ export function generate(root: string, episodes: number): void {
       evaluator: { func: 'check' },
     };
     writeFileSync(join(examples, `${id}.json`), JSON.stringify(config));
-    for (let run = 0; run < RUNS; run++) writeEpisode(join(runFolder(root, run), app, id), task * RUNS + run + 2);
+    for (let run = 0; run < RUNS; run++) write(join(runFolder(root, run), app, id), task * RUNS + run + 2);
   }
   writeFileSync(complete, '');
 }
