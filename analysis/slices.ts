@@ -64,12 +64,15 @@ export function sliceClauses(values: Readonly<Record<string, Value>>, by: readon
   });
 }
 
-/** The dimensions' caveats, and how to fix values that are unknown for want of a catalogue. */
+/** The dimensions' caveats, and how to fix values that are unknown for want of a catalogue. `axes` saves looking for those. */
 export async function notesOn(
   { store, sql }: Pick<Scoped, 'store' | 'sql'>,
   dimensions: readonly Dimension[],
+  axes: readonly Axis[] = [],
 ): Promise<string[]> {
-  const fixes = await Promise.all(dimensions.map((dimension) => suggestFix(store, sql, dimension)));
+  const fixes = await Promise.all(
+    dimensions.map((one, at) => (axes[at]?.values.includes(null) === false ? [] : suggestFix(store, sql, one))),
+  );
   return unique(dimensions.flatMap(({ caveat }, at) => [caveat ?? [], fixes[at] ?? []].flat()));
 }
 

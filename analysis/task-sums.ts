@@ -1,4 +1,4 @@
-import { compareText, groupBy, sum } from '../model/collections.js';
+import { compareText, concat, groupBy } from '../model/collections.js';
 import type { Value } from '../model/filter.js';
 import type { Dimension, RowKey } from './dimensions/dimension.js';
 import { compareValues, valuesSql } from './dimensions/dimension.js';
@@ -10,6 +10,7 @@ import type { System } from './systems.js';
 
 /** What one run did on one task, as DuckDB sums it. */
 export interface TaskSum {
+  task_id: string;
   /** Absent when the denominator counts none of its attempts. */
   score: TaskMean | undefined;
   /** Its attempts that are counted, that have no score, and that stand for never starting it. */
@@ -17,7 +18,7 @@ export interface TaskSum {
   unscored: number;
   never_started: number;
   /** Its counted attempts. Empty where the scope has no system of several seeds. */
-  bySeed: SeedScore[];
+  bySeed: readonly SeedScore[];
 }
 
 /** What the first attempt says of its task. */
@@ -43,6 +44,7 @@ type Sums = [
   bySeed?: SeedScore[] | null,
 ];
 
+const NO_SEEDS: readonly SeedScore[] = [];
 const BY_SEED = 'list(json_array(position, coalesce(score, 0)) ORDER BY position, attempt) FILTER (counted)';
 const sumsSql = (
   runs: readonly System[],
@@ -50,23 +52,28 @@ const sumsSql = (
   count_if(started AND score IS NULL), count_if(NOT started), ${runs.some(({ seeds }) => seeds.length > 1) ? BY_SEED : 'NULL'})`;
 const first = (value: string): string => `arg_min_null(${value}, position::BIGINT * 4294967296 + attempt)`;
 
-function readSums(
-  task: Pick<EpisodeSummary, 'task_id' | 'counterpart'>,
-  [, attempts, total, passes, unscored, never_started, bySeed]: Sums,
-): TaskSum {
-  const mean = { task_id: task.task_id, cluster: clusterOf(task), value: total / attempts, passed: passes / attempts };
-  return { score: attempts > 0 ? mean : undefined, attempts, unscored, never_started, bySeed: bySeed ?? [] };
+function readSums(task: Pick<EpisodeSummary, 'task_id' | 'counterpart'>, sums: Sums): TaskSum {
+  // By index, since taking an array apart goes through its iterator, which is slow until V8 has compiled it.
+  const { 1: attempts, 2: total, 3: passes, 4: unscored, 5: never_started, 6: bySeed } = sums;
+  const { task_id } = task;
+  const score =
+    attempts > 0
+      ? { task_id, cluster: clusterOf(task), value: total / attempts, passed: passes / attempts }
+      : undefined;
+  return { task_id, score, attempts, unscored, never_started, bySeed: bySeed ?? NO_SEEDS };
 }
 
 export function summariseSums(sums: Iterable<TaskSum>): ScoreSummary {
-  const all = [...sums];
-  const total = (field: 'unscored' | 'never_started'): number => sum(all.map((task) => task[field]));
-  return summariseMeans(
-    all.flatMap(({ score }) => score ?? []),
-    total('unscored'),
-    total('never_started'),
-    all.flatMap(({ bySeed }) => (bySeed.length > 0 ? [bySeed] : [])),
-  );
+  const scores: TaskMean[] = [];
+  const attempts: TaskSum['bySeed'][] = [];
+  let [unscored, never_started] = [0, 0];
+  for (const task of sums) {
+    if (task.score) scores.push(task.score);
+    if (task.bySeed.length > 0) attempts.push(task.bySeed);
+    unscored += task.unscored;
+    never_started += task.never_started;
+  }
+  return summariseMeans(scores, unscored, never_started, attempts);
 }
 
 export interface SummedSlice {
@@ -103,6 +110,17 @@ export async function sumSlices({ store, sql, runs }: Scoped, by: readonly Dimen
       ? own.filter(({ tasks }) => tasks.length > 0)
       : { run, values: {}, tasks: own[0]?.tasks ?? [] };
   });
+}
+
+/** What `sumSlices` gives with no dimensions. It takes no query where each run's task is in just one of `slices`. */
+export async function joinSlices(scoped: Scoped, slices: readonly SummedSlice[]): Promise<SummedSlice[]> {
+  const byRun = groupBy(slices, ({ run }) => run);
+  const joined = scoped.runs.map((run) => {
+    const tasks = concat((byRun.get(run) ?? []).map((slice) => slice.tasks));
+    return { run, values: {}, tasks: tasks.sort((a, b) => compareText(a.task_id, b.task_id)) };
+  });
+  const overlap = joined.some(({ tasks }) => tasks.some((task, at) => task.task_id === tasks[at + 1]?.task_id));
+  return overlap ? sumSlices(scoped, []) : joined;
 }
 
 /** Each run's tasks, for setting runs side by side. A run that the filters leave empty is kept only if it was named. */

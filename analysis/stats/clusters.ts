@@ -24,17 +24,24 @@ export const TOLERANCE = 1e-12;
 
 /** Null for no observations. */
 export function clusteredMean(observations: readonly Observation[]): ClusteredMean | null {
+  // Tasks nearly always come in order and each as its own cluster, which saves looking them up.
+  const areApart = observations.every(({ cluster }, at) => at === 0 || (observations[at - 1]?.cluster ?? '') < cluster);
   const byName = new Map<string, Cluster>();
+  const clusters: Cluster[] = [];
   let total = 0;
   for (const { value, cluster: name } of observations) {
     total += value;
-    const cluster = byName.get(name);
-    if (cluster) {
-      cluster.size += 1;
-      cluster.total += value;
-    } else byName.set(name, { size: 1, total: value });
+    const known = byName.get(name);
+    if (known) {
+      known.size += 1;
+      known.total += value;
+      continue;
+    }
+    const cluster = { size: 1, total: value };
+    clusters.push(cluster);
+    if (!areApart) byName.set(name, cluster);
   }
-  return meanOfClusters([...byName.values()], observations.length, total);
+  return meanOfClusters(clusters, observations.length, total);
 }
 
 /** As `clusteredMean`, of `n` observations that are already summed, by cluster and in all. */
