@@ -1,10 +1,9 @@
-import { groupBy } from '../../model/collections.js';
+import { groupBy, sum } from '../../model/collections.js';
 import type { Store } from '../../store/store.js';
 import type { EpisodeSummary } from '../episode-summaries.js';
 import type { Scope } from '../scope.js';
-import { basisOf } from '../scoped.js';
+import { basisOf, resolveScope } from '../scoped.js';
 import { startedClauses } from '../scores.js';
-import { select } from '../selection.js';
 import type { Shares } from './shares.js';
 
 export const ENDING_PARTS = [
@@ -20,7 +19,9 @@ export const ENDING_PARTS = [
 ] as const;
 export type EndingPart = (typeof ENDING_PARTS)[number];
 
-export function findEndingPart({ outcome, ending }: EpisodeSummary): EndingPart {
+type Ended = Pick<EpisodeSummary, 'outcome' | 'ending'>;
+
+export function findEndingPart({ outcome, ending }: Ended): EndingPart {
   if (outcome === 'pass') return 'passed';
   if (ending === 'done') return outcome === 'unscored' ? 'done_unscored' : 'done_failed';
   return ending ?? 'unknown';
@@ -38,24 +39,30 @@ export function clausesFor(part: EndingPart): string[] {
  * no score. A run that records no ending at all has no rows.
  */
 export async function endingShares(store: Store, scope: Scope = {}): Promise<Shares<EndingPart>> {
-  const selection = await select(store, scope);
-  const rows = selection.runs.flatMap((system) => {
-    const entries = system.entries.filter((entry) => entry.started);
-    const parts = groupBy(entries.some((entry) => entry.ending !== null) ? entries : [], findEndingPart);
+  const scoped = await resolveScope(store, scope);
+  const tallies = await store.query<Ended & { system: number; episodes: number }>(
+    `SELECT system, outcome, ending, count(*) AS episodes FROM (${scoped.sql}) WHERE started GROUP BY ALL`,
+  );
+  const bySystem = groupBy(tallies, ({ system }) => system);
+  const total = (some: typeof tallies = []): number => sum(some.map(({ episodes }) => episodes));
+  const rows = scoped.runs.flatMap((system, at) => {
+    const own = bySystem.get(at) ?? [];
+    const n = total(own);
+    const parts = groupBy(own.some(({ ending }) => ending !== null) ? own : [], findEndingPart);
     return ENDING_PARTS.flatMap((part) => {
-      const count = parts.get(part)?.length;
+      const count = total(parts.get(part));
       if (!count) return [];
-      const where = [...clausesFor(part), ...startedClauses(selection)];
+      const where = [...clausesFor(part), ...startedClauses(scoped)];
       return {
         run: system.run,
         part,
         count,
-        n: entries.length,
-        share: count / entries.length,
+        n,
+        share: count / n,
         where,
-        selector: selection.selector(system, ...where),
+        selector: scoped.selector(system, ...where),
       };
     });
   });
-  return { rows, ...basisOf(selection) };
+  return { rows, ...basisOf(scoped) };
 }
