@@ -1,6 +1,7 @@
 import * as vega from 'vega';
 import { compile } from 'vega-lite';
-import type { Figure } from '../figures/figure.js';
+import { Recent } from '../../model/recent.js';
+import type { Figure, FigureSpec } from '../figures/figure.js';
 import { textWidth } from './inter.js';
 
 interface TextItem {
@@ -17,9 +18,27 @@ const refuse = (): Promise<string> => Promise.reject(new Error('A figure loads n
 /** Links and frames are written out as they are, and nothing is fetched. */
 const LOADER: vega.Loader = { load: refuse, http: refuse, file: refuse, sanitize: async (href) => ({ href }) };
 
+const compiled = new Recent<vega.Runtime>(32);
+
+/** Compiling takes as long as drawing, and a chart's next filter often changes only its data, so that is kept apart. */
+async function viewOf(spec: FigureSpec): Promise<vega.View> {
+  const datasets = new Map<string, unknown>();
+  const named = <Part extends Pick<FigureSpec['layer'][number], 'data'>>(part: Part): Part => {
+    if (!part.data || !('values' in part.data)) return part;
+    const name = `values_${datasets.size}`;
+    datasets.set(name, part.data.values);
+    return { ...part, data: { name } };
+  };
+  const bare = { ...named(spec), description: undefined, layer: spec.layer.map(named) };
+  const runtime = await compiled.get(JSON.stringify(bare), async () => vega.parse(compile(bare).spec));
+  const view = new vega.View(runtime, { renderer: 'none', loader: LOADER });
+  for (const [name, values] of datasets) view.data(name, values);
+  return view;
+}
+
 /** Vega's drawing of the figure, at its physical size, with text as text. */
 export async function drawSvg({ spec, width, height, unit, title }: Figure): Promise<string> {
-  const view = new vega.View(vega.parse(compile(spec).spec), { renderer: 'none', loader: LOADER });
+  const view = await viewOf(spec);
   try {
     const body = (await view.toSVG()).replace(/^<svg[^>]*>/, '');
     const root =
