@@ -7,8 +7,12 @@ export default defineConfig({
     hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000 } },
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/corpus/**'] } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/corpus/**', 'test/spark/cluster/**'] },
+      },
       { extends: true, test: { name: 'corpus', include: ['test/corpus/**/*.test.ts'] } },
+      { extends: true, test: { name: 'spark', include: ['test/spark/cluster/*.test.ts'], testTimeout: 1_200_000 } },
     ],
   },
 });

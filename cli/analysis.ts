@@ -1,5 +1,6 @@
 import type { Options } from 'yargs';
 import { listFlags } from '../analysis/options.js';
+import { UsageError } from '../model/errors.js';
 import type { Analysis } from '../reports/analyses/declaration.js';
 import { ANALYSES } from '../reports/analyses/index.js';
 import { FORMATS } from '../reports/tables/table.js';
@@ -20,6 +21,14 @@ const TASK_LIST_OUTPUT: Record<string, Options> = {
 export function analysisCommands(under?: Analysis['under']): Command[] {
   return ANALYSES.filter((analysis) => analysis.under === under).map(analysisCommand);
 }
+
+/** A question on Spark must not open, migrate or fail on a store that happens to be here. */
+const withoutStore: typeof withStore = async (args, work) => {
+  if (args.store !== undefined)
+    throw new UsageError('--spark reads its folder in place of a store. Leave out --store.');
+  const [{ Store }, { layoutOf }] = await Promise.all([import('../store/store.js'), import('../store/layout.js')]);
+  await work(new Store(layoutOf()));
+};
 
 function analysisCommand(analysis: Analysis): Command {
   const { name, summary, options, layout, positional, under, examples = [], listsTasks } = analysis;
@@ -43,7 +52,7 @@ function analysisCommand(analysis: Analysis): Command {
       const flag = listFlags(options).find(({ option }) => option === positional)?.flag;
       const merged = positional && flag ? { ...args, [flag]: [args[positional] ?? [], args[flag] ?? []].flat() } : args;
       const [given, laidOut] = [await readFlags(options, merged), await readFlags(layout, args)];
-      await withStore(args, async (store) => {
+      await (given.spark === undefined ? withStore : withoutStore)(args, async (store) => {
         const { printAnswer } = await import('./answer.js');
         const format = args.format === 'tasklist' ? 'table' : args.format;
         if ((await MAKERS[name]?.run(store, args, format)) === false) return;

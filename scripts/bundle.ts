@@ -83,5 +83,5 @@ async function bundle(input: Record<string, string>, chunks: Record<string, stri
 export async function bundleForNode(): Promise<void> {
   // A thread is bundled apart, as the shared chunks would make each one load DuckDB. The last list of licences is whole.
   await bundle({ 'reading-thread': 'api/reading-thread.ts' }, {});
-  await bundle({ index: 'index.ts', 'cli/main': 'cli/main.ts' }, SHARED_CHUNKS);
+  await bundle({ index: 'index.ts', 'cli/main': 'cli/main.ts', 'spark-task': 'api/spark/task.ts' }, SHARED_CHUNKS);
 }

@@ -26,7 +26,7 @@ function tarball(): string {
     listing.slice(listing.search(/^\[/m)),
   );
   const needed =
-    /^(dist\/|docs\/|fixtures\/demo\/|fixtures\/(README\.md|demo-verdicts\.json)$|README\.md$|LICENSE$|package\.json$)/;
+    /^(dist\/|docs\/|spark\/driver\.py$|fixtures\/demo\/|fixtures\/(README\.md|demo-verdicts\.json)$|README\.md$|LICENSE$|package\.json$)/;
   assert.deepEqual(
     files.filter(({ path }) => !needed.test(path)),
     [],

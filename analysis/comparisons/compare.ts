@@ -70,7 +70,7 @@ const compareWhole = remembering(1, async (store, scope: Scope) => {
 /** Compares each pair of runs on the tasks that both have. With no runs named, all that share tasks. */
 export async function compare(store: Store, options: CompareOptions = {}): Promise<Comparison> {
   const scoped = await resolveScope(store, options);
-  const dimensions = await taskDimensions(scoped, options.by ?? []);
+  const dimensions = await taskDimensions(scoped, options.by ?? [], firstAttemptsSql(scoped));
   // Of the files' names, only a task list's is part of a selector.
   const taskList = scoped.scope.files?.taskList;
   const whole = await compareWhole(store, { ...scoped.scope, files: taskList ? { taskList } : undefined });
@@ -107,6 +107,11 @@ export async function compare(store: Store, options: CompareOptions = {}): Promi
       (entry, run) => find(entry, run)?.place ?? 0,
     )),
   };
+}
+
+/** A task's values are those of its first attempt, so no more than a row for each run and task is read. */
+function firstAttemptsSql({ sql }: Scoped): string {
+  return `FROM (SELECT *, row_number() OVER (PARTITION BY system, task_id ORDER BY position, attempt) AS nth FROM (${sql})) WHERE nth = 1`;
 }
 
 /** The new run and the old, where a gate was asked for. */

@@ -5,7 +5,7 @@ import { readLabelsBy } from '../causes/sources.js';
 import { detectorsSql } from '../episode-summaries.js';
 import { DIFFER, listDisagreements } from '../labels/opinions.js';
 import type { Dimension, DimensionContext } from './dimension.js';
-import { lookupSql } from './dimension.js';
+import { lookupSql, refuseOnSpark } from './dimension.js';
 
 export const PAIR_CELL = 'compare.cell';
 
@@ -83,6 +83,7 @@ export async function findCountFilter(
   { store, systems }: DimensionContext,
 ): Promise<Dimension | undefined> {
   const lookUp = LOOKED_UP.get(name);
+  if (lookUp) refuseOnSpark(name, store);
   const [level, sql] = lookUp ? ['episode' as const, await lookUp(store)] : (FILTERS.get(name) ?? []);
   if (name === PAIR_CELL && systems.length !== 2) throw new UsageError(`${name} needs two runs: A, then B.`);
   return level && sql ? { name, title: name, level, sql } : undefined;

@@ -1,5 +1,7 @@
 import { compareNaturally, unique } from '../../model/collections.js';
+import { UsageError } from '../../model/errors.js';
 import type { Value } from '../../model/filter.js';
+import { SparkStore } from '../../store/spark/spark-store.js';
 import { inlineTable } from '../../store/sql-text.js';
 import type { Store } from '../../store/store.js';
 import type { EpisodeSummary } from '../episode-summaries.js';
@@ -42,8 +44,18 @@ export interface DimensionContext {
 export type DimensionSource =
   | Dimension
   | (Omit<Dimension, 'sql'> & {
+      /** True when `make` needs no labels, verdicts or steps, which a question on Spark does not have. */
+      onSpark?: boolean;
       make(context: DimensionContext): Promise<Pick<Dimension, 'sql'> & Partial<Dimension>>;
     });
+
+/** For what is worked out here. Without the store's files, every value would be unknown. */
+export function refuseOnSpark(name: string, store: Store): void {
+  if (!(store instanceof SparkStore)) return;
+  throw new UsageError(
+    `--spark cannot use ${name}, which comes from a store's labels, verdicts or steps. Merge the shards for that.`,
+  );
+}
 
 /** The `sql` of a dimension that was worked out here and not in the database, by the value of the expression `key`. */
 export function lookupSql(key: string, values: ReadonlyMap<string | number, readonly Value[]>): string {

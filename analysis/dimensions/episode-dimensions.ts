@@ -28,6 +28,7 @@ export const EPISODE_DIMENSIONS: readonly DimensionSource[] = [
     name: 'steps',
     title: 'Steps taken',
     level: 'episode',
+    onSpark: true,
     make: async ({ stepEdges = DEFAULT_STEP_EDGES }) => {
       const bins = stepBins(stepEdges);
       return {

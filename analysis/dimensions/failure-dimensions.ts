@@ -52,6 +52,7 @@ export const FAILURE_DIMENSIONS: readonly DimensionSource[] = [
     name: 'explained',
     title: 'Has a symptom',
     level: 'episode',
+    onSpark: true,
     make: async ({ store }) => {
       const { explanationOf } = await import('../failures/explanation.js');
       // Many episodes have the same findings, so each combination is judged once.

@@ -11,7 +11,7 @@ import { loadRuns } from '../run-list.js';
 import { listAskDimensions } from './ask-dimensions.js';
 import { CAUSE_DIMENSION, listCauseDimensions } from './cause-dimensions.js';
 import type { Dimension, DimensionContext, DimensionSource } from './dimension.js';
-import { lookupSql } from './dimension.js';
+import { lookupSql, refuseOnSpark } from './dimension.js';
 import { EPISODE_DIMENSIONS } from './episode-dimensions.js';
 import { FAILURE_DIMENSIONS } from './failure-dimensions.js';
 import { TASK_DIMENSIONS } from './task-dimensions.js';
@@ -21,7 +21,7 @@ const PREFIX = /^(task|setting|ask)\./;
 
 function knownWithoutQuery(runs: readonly ShownRun[]): DimensionSource[] {
   const ofRun = (name: string, title: string, read: (run: ShownRun) => Value): DimensionSource => ({
-    ...{ name, title, level: 'run' },
+    ...{ name, title, level: 'run', onSpark: true },
     make: async () => ({ sql: lookupSql('e.run_id', new Map(runs.map((run) => [run.run_id, [read(run)]]))) }),
   });
   const settings = unique(runs.flatMap((run) => Object.keys(run.settings))).sort(compareNaturally);
@@ -64,7 +64,9 @@ export async function resolveDimension(name: string, context: DimensionContext):
     throw new UsageError(`There is no dimension "${name}". Use one of: ${sources.map((s) => s.name).join(', ')}.`);
   }
   if (other) throw new UsageError(`"${name}" could be ${source.name} or ${other.name}. Write it in full.`);
-  return 'make' in source ? { ...source, ...(await source.make(context)) } : source;
+  if (!('make' in source)) return source;
+  if (!source.onSpark) refuseOnSpark(source.name, context.store);
+  return { ...source, ...(await source.make(context)) };
 }
 
 const readColumnDimensions = remembering(1, async (store): Promise<Dimension[]> => {

@@ -11,6 +11,7 @@ import type { Store } from '../../store/store.js';
 import { inform } from '../print.js';
 
 const MOST_WARNINGS_SHOWN = 25;
+const AUDIT = '`trajscope audit`';
 const PHASE_TITLES = { reading: 'Reading logs', frames: 'Checking frames' };
 
 /** Ingests with a progress bar where there is a terminal, then prints the warnings. */
@@ -78,13 +79,17 @@ export async function watchAloud(
   });
 }
 
-function printWarnings(warnings: readonly Notice[]): void {
+/** `list` is what has all of them. */
+export function printWarnings(warnings: readonly Notice[], list = AUDIT): void {
   for (const warning of warnings.slice(0, MOST_WARNINGS_SHOWN)) inform(`Warning: ${describeNotice(warning)}`);
   const rest = warnings.length - MOST_WARNINGS_SHOWN;
-  if (rest > 0) inform(`… and ${count(rest, 'more warning')}. \`trajscope audit\` lists them all.`);
+  if (rest > 0) inform(`… and ${count(rest, 'more warning')}. ${list} lists them all.`);
 }
 
-export function ingestTable({ rows, catalogues, notes, warnings, skipped, changed }: IngestSummary): Table {
+export function ingestTable(
+  { rows, catalogues, notes, warnings, skipped, changed }: IngestSummary,
+  list = AUDIT,
+): Table {
   const troubles = [
     warnings.length > 0 && count(warnings.length, 'warning'),
     skipped > 0 && `${count(skipped, 'file')} skipped`,
@@ -110,7 +115,7 @@ export function ingestTable({ rows, catalogues, notes, warnings, skipped, change
         ({ benchmark, tasks, with_reference_steps }) =>
           `Catalogue of ${benchmark ?? 'your tables'}: ${count(tasks, 'task')}${with_reference_steps ? `, reference steps for ${with_reference_steps}` : ''}.`,
       ),
-      ...(troubles.some(Boolean) ? [`${troubles.filter(Boolean).join(' and ')}; see \`trajscope audit\`.`] : []),
+      ...(troubles.some(Boolean) ? [`${troubles.filter(Boolean).join(' and ')}; see ${list}.`] : []),
     ],
   };
 }

@@ -18,10 +18,23 @@ export const ingestCommand = command({
         ...INGEST_OPTIONS,
         strict: { type: 'boolean', describe: 'Exit with 1 if there are warnings' },
         watch: { type: 'boolean', describe: 'Go on reading as the run is written' },
+        spark: {
+          type: 'string',
+          requiresArg: true,
+          conflicts: ['store', 'shard', 'watch'],
+          describe: 'Read on Spark, and write Parquet into this folder in place of a store',
+        },
+        shards: {
+          type: 'number',
+          requiresArg: true,
+          implies: 'spark',
+          describe: 'How many tasks Spark gets (default: its cores)',
+        },
         ...FORMAT_OPTION,
       }),
-  run: (args) =>
-    withLiveStore(
+  run: async (args) => {
+    if (args.spark !== undefined) return (await import('./ingest-spark.js')).runSparkJob(args.spark, args);
+    return withLiveStore(
       args,
       async (store) => {
         const { ingestAloud, ingestIfAny, ingestTable, watchAloud } = await import('./ingest-report.js');
@@ -41,5 +54,6 @@ export const ingestCommand = command({
         await watchAloud(store, paths, options, stop.signal);
       },
       () => import('./ingest-report.js'),
-    ),
+    );
+  },
 });

@@ -48,6 +48,11 @@ export async function readScoreTables(
   files: LogFiles,
 ): Promise<ScoreTable[]> {
   assignScoreFiles(discovery, plans, registry);
+  return readAssignedTables(registry, files);
+}
+
+/** Those that the registry's runs have already. */
+export async function readAssignedTables(registry: Registry, files: LogFiles): Promise<ScoreTable[]> {
   const tables: ScoreTable[] = [];
   const present = registry.runs.filter((run) => !run.removed);
   for (const own of groupBy(present, ({ scores }) => (scores ? describeFile(scores) : '')).values()) {

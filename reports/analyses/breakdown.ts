@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { optionalList } from '../../analysis/options.js';
 import { CHART } from '../figures/options.js';
-import { behind, CITING, defineAnalysis, defineFigure, defineTable, SEED_SD } from './declaration.js';
+import { behind, CITING, defineAnalysis, defineFigure, defineTable, ON_SPARK, SEED_SD } from './declaration.js';
 
 const by = optionalList(z.string(), 'Dimensions, each a group of columns');
 
@@ -17,6 +17,7 @@ export const breakdown = defineAnalysis({
     ),
     ...CITING,
     episodes: behind('pass, partial, fail, unscored, never_started or a slice such as app=chrome'),
+    ...ON_SPARK,
   },
   layout: SEED_SD,
   examples: [

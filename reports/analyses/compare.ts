@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { spelled, wholeNumber } from '../../analysis/options.js';
 import { CHART } from '../figures/options.js';
-import { behind, defineAnalysis, defineFigure, defineTable, TASK_DIMENSIONS_OPTION } from './declaration.js';
+import { behind, defineAnalysis, defineFigure, defineTable, ON_SPARK, TASK_DIMENSIONS_OPTION } from './declaration.js';
 
 const MARGIN = 'give a rate from 0 to below 1, or a percentage: 0.02 and 2% are both two points';
 
@@ -26,6 +26,7 @@ export const compare = defineAnalysis({
     ),
     minPaired: wholeNumber.optional().describe('The fewest paired tasks with which --fail-if-worse can pass'),
     episodes: behind('both, only_a, only_b, neither or unpaired; with more runs, all, none, one, some or unshared'),
+    ...ON_SPARK,
   },
   positional: 'runs',
   examples: [

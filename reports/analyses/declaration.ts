@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { AnalysisBasis } from '../../analysis/listing.js';
 import type { OptionValues, Shape } from '../../analysis/options.js';
-import { checkOptions, optionalList, spelled } from '../../analysis/options.js';
+import { checkOptions, listFlags, optionalList, spelled } from '../../analysis/options.js';
 import { SCOPE } from '../../analysis/scope.js';
 import type { Store } from '../../store/store.js';
 import type { Draw } from '../figures/figure.js';
@@ -85,12 +85,23 @@ export function defineAnalysis<Of extends Shape, Result extends Answer, Layout e
 ): TypedAnalysis<Scoping<Of>, Result> {
   const { run, tables, sheet, layout, ...description } = declaration;
   const options = { ...declaration.options, ...SCOPE };
-  const ask = async (store: Store, given: object = {}): Promise<Result> => {
+  const describe = async (store: Store, given: object): Promise<string[]> =>
+    (await (await import('../../analysis/scoped.js')).resolveScope(store, given)).description;
+  const compute = async (store: Store, given: object): Promise<{ result: Result; scope?: string[] }> => {
     const checked = checkOptions<typeof SCOPE & Of>(options, given, description.name);
-    return store.withSnapshot(async () => (await run())(store, checked));
+    if (Reflect.get(checked, 'spark') === undefined) {
+      return { result: await store.withSnapshot(async () => (await run())(store, checked)) };
+    }
+    const { askOnSpark } = await import('../../analysis/spark.js');
+    // Spark has stopped by the time that the tables are made.
+    return askOnSpark(given, async (own) => ({
+      result: await (await run())(own, checked),
+      scope: await describe(own, checked),
+    }));
   };
+  const ask = async (store: Store, given: object = {}): Promise<Result> => (await compute(store, given)).result;
   const answer: Analysis['answer'] = async (store, given) => {
-    const result = await ask(store, given);
+    const { result, scope: described } = await compute(store, given);
     return {
       result,
       tables: async (wanted = {}) => {
@@ -98,7 +109,7 @@ export function defineAnalysis<Of extends Shape, Result extends Answer, Layout e
           result,
           checkOptions<Layout>(layout ?? Object.create(null), wanted, description.name),
         );
-        const { description: scope } = await (await import('../../analysis/scoped.js')).resolveScope(store, given);
+        const scope = described ?? (await describe(store, given));
         return [made].flat().map((table, at) => (at === 0 ? withScope(table, scope) : table));
       },
       sheet: async () => (sheet ? (await sheet())(result) : result.rows),
@@ -128,6 +139,23 @@ export const INTERVALS = {
 export const SEED_SD = {
   sd: z.boolean().optional().describe("Print the mean ± SD of a system's seeds in place of the score and its interval"),
 };
+
+export const ON_SPARK = {
+  spark: spelled(
+    z
+      .string()
+      .min(1, 'name a folder')
+      .optional()
+      .describe('Have Spark sum the Parquet in this folder, which `ingest --spark` wrote'),
+    { effect: true },
+  ),
+};
+
+/** What a request or a report file may set. Neither is trusted to start a program. */
+export function withoutEffects(shape: Shape): Shape {
+  const refused = listFlags(shape).flatMap(({ option, effect }) => (effect ? option : []));
+  return Object.fromEntries(Object.entries(shape).filter(([option]) => !refused.includes(option)));
+}
 
 export const CITING = {
   baselines: optionalList(z.string(), 'Saved baselines to show: names, all or none (default: those of these tasks)'),

@@ -7,7 +7,7 @@ import { groupBy, unique } from '../../model/collections.js';
 import { TrajscopeError, UsageError } from '../../model/errors.js';
 import { count, listOf } from '../../model/text.js';
 import type { Analysis, DeclaredFigure, DeclaredTable, Kind } from './declaration.js';
-import { defineTable } from './declaration.js';
+import { defineTable, withoutEffects } from './declaration.js';
 import * as list from './list.js';
 
 export const ANALYSES: readonly Analysis[] = Object.values(list);
@@ -23,7 +23,7 @@ export const TABLES: readonly DeclaredTable[] = [
 ];
 
 function asTable(analysis: Analysis): DeclaredTable {
-  const { episodes: _, limit: __, ...own } = analysis.options;
+  const { episodes: _, limit: __, ...own } = withoutEffects(analysis.options);
   const part = wholeNumber.optional().describe("Which of an analysis's tables (default: the first)");
   return defineTable(analysis.name, analysis.summary, { ...own, part }, async () => async (store, given) => {
     const { part = 1, intervals: _, ...options } = given;

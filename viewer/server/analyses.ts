@@ -5,7 +5,7 @@ import { remembering } from '../../analysis/remember.js';
 import { SCOPE } from '../../analysis/scope.js';
 import { UsageError } from '../../model/errors.js';
 import { listOf } from '../../model/text.js';
-import type { Analysis } from '../../reports/analyses/declaration.js';
+import { type Analysis, withoutEffects } from '../../reports/analyses/declaration.js';
 import { ANALYSES, findKind } from '../../reports/analyses/index.js';
 import type { Table } from '../../reports/tables/table.js';
 import type { Store } from '../../store/store.js';
@@ -25,7 +25,7 @@ export interface AnalysisPage {
 
 export function describeAnalysis({ name, title, summary, options, layout, figures = [] }: Analysis): AnalysisInfo {
   const own = listFlags({ ...options, ...layout }).filter(
-    ({ option, file }) => !file && !(option in SCOPE) && option !== 'episodes',
+    ({ option, file, effect }) => !file && !effect && !(option in SCOPE) && option !== 'episodes',
   );
   return {
     ...{ name, title, summary },
@@ -51,7 +51,8 @@ export function analysisRoutes(store: Store): Router {
     response.json({ rows: ANALYSES.map(describeAnalysis) }),
   );
   for (const analysis of ANALYSES) {
-    const { name, options, layout } = analysis;
+    const { name, layout } = analysis;
+    const options = withoutEffects(analysis.options);
     const read = (request: Request, shape: Shape): object => {
       const known = [...listFlags(shape).map(toParameter), 'task_ids', 'exclude_suspects'];
       const stray = Object.keys(request.query).find((parameter) => !known.includes(parameter));
