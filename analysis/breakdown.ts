@@ -8,13 +8,13 @@ import { type CitedScore, type CiteOptions, citeBaselines } from './baselines/ci
 import { type Dimension, readValues } from './dimensions/dimension.js';
 import type { AnalysisOptions } from './listing.js';
 import { type AnalysisBasis, analysisBasis } from './listing.js';
-import { resolveScope } from './scoped.js';
+import { resolveScope, type Scoped } from './scoped.js';
 import type { ScoreSelectors } from './scores.js';
 import { type ScoreSummary, withSelectors } from './scores.js';
 import { type Axis, axisOf, notesOn, sliceClauses } from './slices.js';
 import { knownBenchmarks, type System } from './systems.js';
 import type { SummedSlice } from './task-sums.js';
-import { summariseSums, sumSlices } from './task-sums.js';
+import { joinSlices, summariseSums, sumSlices } from './task-sums.js';
 
 export interface BreakdownOptions extends AnalysisOptions, CiteOptions {
   /** None, one or two dimensions. */
@@ -42,23 +42,10 @@ export async function breakdown(store: Store, options: BreakdownOptions = {}): P
   if (dimensions.length > 2 || unique(dimensions.map(({ name }) => name)).length < dimensions.length) {
     throw new UsageError('Break down by one dimension or by two different ones. Use --where for more.');
   }
-  const [whole, sliced, notes] = await Promise.all([
-    sumSlices(scoped, []),
-    dimensions.length > 0 ? sumSlices(scoped, dimensions) : null,
-    notesOn(scoped, dimensions),
-  ]);
-  const toRows = (slices: readonly SummedSlice[], by: readonly Dimension[]): BreakdownRow[] =>
-    slices.map(({ run, values, tasks }) =>
-      Object.assign(
-        { run: run.run },
-        values,
-        withSelectors(scoped, run, summariseSums(tasks), sliceClauses(values, by)),
-      ),
-    );
-  const overall = toRows(whole, []);
-  const rows = sliced ? toRows(sliced, dimensions) : overall;
-  notes.push(...benchmarkNotes(whole.flatMap(({ run, tasks }) => (tasks.length > 0 ? run : []))));
-  notes.push(...whole.flatMap(unevenAttemptsNote));
+  const slices = dimensions.length > 0 ? await sumSlices(scoped, dimensions) : null;
+  const whole = await summariseWhole(scoped, slices);
+  const overall = structuredClone(whole.rows);
+  const rows = slices ? toRows(scoped, slices, dimensions) : overall;
   const known = await Promise.all(options.episodes ? dimensions.map((one) => readValues(store, one, scoped.sql)) : []);
   const by = dimensions.map((dimension) =>
     axisOf(
@@ -67,7 +54,7 @@ export async function breakdown(store: Store, options: BreakdownOptions = {}): P
     ),
   );
   const cited = citeBaselines(scoped, options, by);
-  notes.push(...cited.notes);
+  const notes = [...(await notesOn(scoped, dimensions, by)), ...whole.notes, ...cited.notes];
   return {
     rows,
     overall,
@@ -80,8 +67,36 @@ export async function breakdown(store: Store, options: BreakdownOptions = {}): P
   };
 }
 
+function toRows(scoped: Scoped, slices: readonly SummedSlice[], by: readonly Dimension[]): BreakdownRow[] {
+  return slices.map(({ run, values, tasks }) =>
+    Object.assign({ run: run.run }, values, withSelectors(scoped, run, summariseSums(tasks), sliceClauses(values, by))),
+  );
+}
+
+interface Whole {
+  rows: BreakdownRow[];
+  notes: string[];
+}
+
+const wholes = new WeakMap<Scoped, Whole>();
+
+/** Remembered, since a page or a report breaks one scope down in several ways. */
+async function summariseWhole(scoped: Scoped, slices: readonly SummedSlice[] | null): Promise<Whole> {
+  const known = wholes.get(scoped);
+  if (known) return known;
+  const sums = await (slices ? joinSlices(scoped, slices) : sumSlices(scoped, []));
+  const present = sums.flatMap(({ run, tasks }) => (tasks.length > 0 ? run : []));
+  const whole = {
+    rows: toRows(scoped, sums, []),
+    notes: [...benchmarkNotes(present), ...sums.flatMap(unevenAttemptsNote)],
+  };
+  wholes.set(scoped, whole);
+  return whole;
+}
+
 /** Some harnesses, Harbor among them, report the mean over attempts, which weighs a task by how often it was tried. */
 function unevenAttemptsNote({ run, tasks }: SummedSlice): string[] {
+  if (tasks.every(({ attempts }) => attempts <= 1)) return [];
   const attempts = sum(tasks.map((task) => task.attempts));
   const pooled = sum(tasks.map((task) => (task.score?.value ?? 0) * task.attempts)) / attempts;
   const score = mean(tasks.flatMap((task) => task.score?.value ?? []));

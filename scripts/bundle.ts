@@ -19,8 +19,9 @@ const SHARED_CHUNKS = {
   start: ['cli/program.ts'],
   store: ['store/store.ts', 'store/runs.ts'],
   answering: ['analysis/detectors/refresh.ts', 'cli/print.ts'],
-  scope: ['analysis/scoped.ts', 'analysis/selection.ts'],
+  scope: ['analysis/scoped.ts', 'analysis/selection.ts', 'analysis/detectors/list.ts', 'model/secrets.ts'],
   scores: ['analysis/task-sums.ts', 'analysis/listing.ts', 'analysis/slices.ts', 'analysis/comparisons/verdict.ts'],
+  tables: ['files/tables/read-table.ts', 'model/run.ts'],
   ingest: ['api/ingest.ts'],
 };
 
