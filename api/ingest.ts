@@ -23,12 +23,22 @@ export interface IngestOptions extends ReadingOptions {
  * Reads what is new or changed under `paths` into the store, and runs the detectors on it. With no paths and no tasks,
  * it looks again at everything that was ingested before. Bad lines and files become warnings.
  */
-export async function ingest(
+export function ingest(
   store: Store,
   paths: readonly string[] = [],
   options: IngestOptions = {},
 ): Promise<IngestSummary> {
-  const named = options.plugins ?? [];
+  return ingestWithFocus(store, paths, options);
+}
+
+/** @internal With a `focus`, it reads only what was added or has grown at those paths, or throws `OutOfFocusError`. */
+export async function ingestWithFocus(
+  store: Store,
+  paths: readonly string[],
+  options: IngestOptions,
+  focus?: readonly string[],
+): Promise<IngestSummary> {
+  const { plugins: named = [], frames, ...reading } = options;
   const plugins = named.length > 0 ? await (await import('../ingest/plugins/load.js')).loadPlugins(named) : [];
   const inspector: Inspector = {
     verdictsOn: verdictsOnActions,
@@ -40,12 +50,12 @@ export async function ingest(
       if (!store.isEmpty) await carryPluginVerdicts(store, transaction, firstFreshId);
     },
   };
-  const request = { ...options, formats: await listPluginFormats(store, plugins) };
+  const request = { ...reading, focus, formats: await listPluginFormats(store, plugins) };
   const summary = await ingestLogs(store, paths, request, inspector);
   const warnings = [...summary.warnings, ...(await applyPlugins(store, plugins))];
   // Else the next question would have to write the findings of the user's detectors, and wait for any later ingest.
   await refreshFindings(store);
-  if (!options.frames) return { ...summary, warnings };
+  if (!frames) return { ...summary, warnings };
   const { checkFrames } = await import('../analysis/detectors/screens/check-frames.js');
   const unread = await checkFrames(store, (done, total) => options.onProgress?.({ phase: 'frames', done, total }));
   return { ...summary, warnings: [...warnings, ...unread] };

@@ -9,6 +9,7 @@ import { listOf } from '../model/text.js';
 import { PLUGIN_PREFIX } from '../store/findings.js';
 import {
   digestRuns,
+  hasPluginDetectors,
   listSources,
   type PluginNotes,
   readPluginNotes,
@@ -35,8 +36,7 @@ export async function listPluginFormats(store: Store, plugins: readonly LoadedPl
 
 /** Notes the plug-ins, and runs their detectors on the runs that have changed. Gives the warnings. */
 export async function applyPlugins(store: Store, plugins: readonly LoadedPlugin[]): Promise<Notice[]> {
-  const isUsed = plugins.length + readPluginNotes(store.layout).detectors.length > 0;
-  if (!isUsed && (await readPluginSignatures(store)).size === 0) return [];
+  if (plugins.length === 0 && !(await hasPluginDetectors(store, store.layout))) return [];
   return store.write((write) => {
     const before = readPluginNotes(store.layout);
     const notes = notePlugins(before, plugins);

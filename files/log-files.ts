@@ -1,4 +1,4 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, type Stats } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { TrajscopeError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -7,6 +7,7 @@ import { isPackedFolder } from './archive-names.js';
 import { decodeText } from './decode.js';
 import { readFileRange } from './disk.js';
 import { gunzip, isGzipName, withoutGzipEnding } from './gzip.js';
+import { type Looks, statOrNull } from './looks.js';
 
 export interface FileStat {
   size: number;
@@ -34,6 +35,9 @@ export class LogFiles {
   private readonly mounts = new Map<string, Mount>();
   /** Parts of one log are asked for many times in a row. */
   private lastUnpacked: { key: string; bytes: Buffer } | null = null;
+
+  /** Set it to note all that is seen of the disk from then on. */
+  looks: Looks | undefined;
 
   get hasArchives(): boolean {
     return this.mounts.size > 0;
@@ -72,7 +76,7 @@ export class LogFiles {
   isFolder(path: string): boolean {
     const place = this.locate(path);
     if (place) return place.archive.list(place.inner) !== null;
-    return statOrNull(path)?.isDirectory() ?? false;
+    return this.statOnDisk(path)?.isDirectory() ?? false;
   }
 
   /** `links` names the folders that are symbolic links, and `broken` the entries that are neither file nor folder. */
@@ -88,8 +92,8 @@ export class LogFiles {
     const place = this.locate(path);
     if (place) return { files: [], folders: [], ...place.archive.list(place.inner), links: [], broken: [] };
     const listing: ReturnType<LogFiles['list']> = { files: [], folders: [], links: [], broken: [] };
-    for (const entry of readdirSync(path, { withFileTypes: true })) {
-      const target = entry.isSymbolicLink() ? statOrNull(join(path, entry.name)) : entry;
+    for (const entry of this.looks?.list(path) ?? readdirSync(path, { withFileTypes: true })) {
+      const target = entry.isSymbolicLink() ? this.statOnDisk(join(path, entry.name)) : entry;
       if (target?.isFile()) listing.files.push(entry.name);
       else if (target?.isDirectory()) listing.folders.push(entry.name);
       else listing.broken.push(entry.name);
@@ -108,7 +112,7 @@ export class LogFiles {
   private statStored(path: string): FileStat | null {
     const place = this.locateFile(path);
     if (place) return place.archive.stat(place.inner);
-    const stats = statOrNull(path);
+    const stats = this.statOnDisk(path);
     // The change time also catches a file that was replaced by a copy with its old modification time.
     return stats?.isFile() ? { size: stats.size, stamp: `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` } : null;
   }
@@ -140,7 +144,12 @@ export class LogFiles {
 
   private readStored(path: string, start = 0, length = Number.POSITIVE_INFINITY): Buffer {
     const place = this.locateFile(path);
-    return place ? place.archive.read(place.inner).subarray(start, start + length) : readFileRange(path, start, length);
+    if (place) return place.archive.read(place.inner).subarray(start, start + length);
+    return this.looks?.read(path, start, length) ?? readFileRange(path, start, length);
+  }
+
+  private statOnDisk(path: string): Stats | null {
+    return this.looks ? this.looks.stat(path) : statOrNull(path);
   }
 
   text(path: string): string {
@@ -177,12 +186,4 @@ function innerPath(archive: string, path: string): string {
     .slice(archive.length + 1)
     .split(sep)
     .join('/');
-}
-
-function statOrNull(path: string): Stats | null {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) ?? null;
-  } catch {
-    return null;
-  }
 }

@@ -24,6 +24,8 @@ export interface Request extends ReadOptions {
   scores?: string | null;
   /** Those of plug-ins, which see each folder first. */
   formats?: readonly Format[];
+  /** Limits the walk to these paths, which have just changed. Catalogues are then left as they are. */
+  focus?: readonly string[];
 }
 
 export interface Discovery {
@@ -58,6 +60,7 @@ export async function discover(
   const walk = async (path: string, formats: readonly Format[], options?: ReadOptions): Promise<Scan> => {
     const scan = new Scan(files, path, options, canonical(storeFolder));
     scan.encoding = options?.encoding;
+    scan.focus = request.focus;
     scan.claim(...scoreFiles.filter((file) => file !== path));
     if (await exists(files, path)) await scan.walk(formats);
     else if (isRefresh) scan.note('missing_input', path, 'it is no longer there; the store keeps what it had of it');
@@ -80,6 +83,7 @@ export async function discover(
     ...FORMATS,
     ...CATALOGUE_FORMATS,
   ]);
+  if (request.focus) return { results, catalogues: [], isRefresh, scores };
   const catalogues = await walkAll(request.tasks, registry.catalogues, TASK_FORMATS);
   if (!isRefresh) {
     refuseFruitless(results, catalogues, registry.runs.length > 0);
@@ -87,7 +91,7 @@ export async function discover(
     remember(registry.catalogues, catalogues);
   }
   const starts = [...results.map((scan) => scan.path), ...request.paths.map((path) => resolve(path))];
-  for (const path of usualPlacesAbove(starts)) {
+  for (const path of usualPlacesAbove(starts, files)) {
     const covered = [...results, ...catalogues].some((scan) => isInside(scan.path, path));
     if (!covered && (await exists(files, path))) catalogues.push(await walk(path, CATALOGUE_FORMATS));
   }
@@ -100,7 +104,7 @@ function mergeOptions(given: ReadOptions, earlier: ReadOptions = {}): ReadOption
 }
 
 /** With links resolved, so that one folder is one run however it is reached. The path may go on inside an archive. */
-function canonical(given: string): string {
+export function canonical(given: string): string {
   const path = resolve(given);
   const real = existsSync(path) ? realpathSync(path) : null;
   // In a Hugging Face cache, a file's name is only on its link.
@@ -117,10 +121,13 @@ export async function exists(files: LogFiles, path: string): Promise<boolean> {
   return files.isFolder(path) || files.stat(path) !== null;
 }
 
-function usualPlacesAbove(paths: readonly string[]): string[] {
+function usualPlacesAbove(paths: readonly string[], files: LogFiles): string[] {
   const places = CATALOGUE_FORMATS.flatMap((format) => format.usualPlaces);
   const folders = unique(paths.flatMap(upwardsFrom));
-  return unique(folders.flatMap((folder) => places.map((place) => canonical(join(folder, place)))));
+  const found = folders.flatMap((folder) => places.map((place) => join(folder, place)));
+  // A place may be a link, and come to lead elsewhere.
+  for (const path of found) files.looks?.stat(path);
+  return unique(found.map(canonical));
 }
 
 function remember(inputs: Inputs, scans: readonly Scan[]): void {

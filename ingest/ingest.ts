@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { LogFiles } from '../files/log-files.js';
+import { Looks, statOrNull } from '../files/looks.js';
 import { sum } from '../model/collections.js';
 import type { Queryable } from '../store/database.js';
 import { findNextEpisodeId } from '../store/episode-writer.js';
@@ -7,12 +9,13 @@ import { replaceNotices } from '../store/notices.js';
 import { describeShards } from '../store/shard.js';
 import type { Store } from '../store/store.js';
 import type { Transaction } from '../store/transaction.js';
-import { discover } from './discover.js';
+import { discover, type Request } from './discover.js';
 import { followRuns } from './follow-runs.js';
 import { compareLabels } from './label-changes.js';
+import { recallIngest, rememberIngest } from './last-ingest.js';
 import { type Loading, loadRuns } from './load-runs.js';
-import { catalogueChanges, rebuildTasks, writeCatalogues } from './merge-tasks.js';
-import { planRuns } from './plan.js';
+import { catalogueChanges, writeCatalogues } from './merge-tasks.js';
+import { planRuns, type RunPlan } from './plan.js';
 import { renewedScanNotices } from './scan-notices.js';
 import { isJoinOutdated, joinScores } from './scores/join.js';
 import { checkScoreFile, readScoreTables } from './scores/score-tables.js';
@@ -59,34 +62,50 @@ export interface Inspector extends Pick<Loading, 'verdictsOn' | 'threadScript'> 
   finish(transaction: Transaction, firstFreshId: number, isRescored: boolean): Promise<void>;
 }
 
+/** An ingest with a focus has met more than episodes that were added or have grown. It has changed nothing. */
+export class OutOfFocusError extends Error {}
+
+/** Only a look at everything can tell a new run from a part of one, or an episode that is new from one that moved. */
+function isOutOfFocus({ recordChanged, vanished, unseen, toRead, record }: RunPlan): boolean {
+  const isGone = (source: string): boolean => statOrNull(join(record.root, source)) === null;
+  return recordChanged || vanished.length > 0 || (toRead.some(({ isNew }) => isNew) && unseen.some(isGone));
+}
+
 /** Brings the store up to date with the logs, in one atomic write. */
-export function ingestLogs(
+export async function ingestLogs(
   store: Store,
   paths: readonly string[],
-  options: ReadingOptions,
+  options: ReadingOptions & Pick<Request, 'formats' | 'focus'>,
   inspector: Inspector,
 ): Promise<IngestSummary> {
   const onWait = (): void => options.onProgress?.({ phase: 'waiting', done: 0, total: 0 });
   const threads = checkThreads(options.threads);
+  const request = { ...options, paths, tasks: options.tasks ?? [] };
+  const recalled = options.focus ? null : await recallIngest(store.layout, request);
+  if (recalled) return recalled;
   return store.write(async (write) => {
     const { registry } = write;
     const { layout } = store;
-    const files = new LogFiles();
+    const [files, looks] = [new LogFiles(), new Looks()];
+    files.looks = looks;
     const stored: Queryable | null = store.isEmpty ? null : store;
     chooseShard(registry, options.shard);
-    const request = { ...options, paths, tasks: options.tasks ?? [] };
     const discovery = await discover(request, registry, files, store.folder);
     if (discovery.scores) await checkScoreFile(discovery.scores, files);
     const scans = [...discovery.results, ...discovery.catalogues];
     const plans = await planRuns(discovery, options, registry, stored, files);
+    if (options.focus && plans.some(isOutOfFocus)) throw new OutOfFocusError();
     const pending = plans.filter((plan) => plan.recordChanged || plan.toRead.length + plan.vanished.length > 0);
     const onRead = (done: number, total: number): void => options.onProgress?.({ phase: 'reading', done, total });
     const latest = async (): Promise<Queryable> => (await write.begun) ?? store;
 
+    // A source's stamp stands for all that is read of it.
+    files.looks = undefined;
     const loaded =
       !stored || pending.length > 0
         ? await loadRuns(pending, write, readLabels(layout), { ...inspector, files, onRead, threads })
         : undefined;
+    files.looks = looks;
     const changes = loaded?.changes ?? new Map();
     const followed = await followRuns(await latest(), write, { discovery, plans, changes, files, layout });
     const catalogues = await catalogueChanges(stored, scans);
@@ -102,7 +121,6 @@ export function ingestLogs(
       const isRescored = await joinScores(transaction, scoreTables);
       await writeCatalogues(transaction, catalogues);
       if (notices) await replaceNotices(transaction, 'scan', notices);
-      await replaceNotices(transaction, 'catalogues', await rebuildTasks(transaction));
       await inspector.finish(transaction, loaded?.firstFreshId ?? (await findNextEpisodeId(transaction)), isRescored);
     }
     const labels = await compareLabels(stored, await write.begun, layout, plans, registry);
@@ -111,7 +129,7 @@ export function ingestLogs(
       await latest(),
       plans.map(({ record }) => record),
     );
-    return {
+    const result = {
       ...summary,
       warnings: [...labels.warnings, ...summary.warnings],
       notes: [...partial, ...summary.notes, ...followed, ...labels.notes],
@@ -119,5 +137,9 @@ export function ingestLogs(
       skipped: sum(discovery.results.map((scan) => scan.skipped.length)),
       changed,
     };
+    // What followed from a change is told once, so the next ingest has to say what remains.
+    const isLasting = followed.length + labels.notes.length + labels.warnings.length === 0;
+    if (isLasting && !options.focus) write.onLanded = () => rememberIngest(layout, request, looks, result);
+    return result;
   }, onWait);
 }

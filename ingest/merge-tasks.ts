@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { isInside } from '../files/media.js';
 import { compareText, groupBy, unique } from '../model/collections.js';
 import type { Notice } from '../model/notice.js';
 import { NO_FACTS, type Task, type TaskFacts, taskKey } from '../model/task.js';
 import {
   deleteCatalogues,
+  hasTaskTables,
   readCatalogueEntries,
   readCatalogueStamps,
   replaceTasks,
@@ -11,6 +13,7 @@ import {
 } from '../store/catalogues.js';
 import type { Queryable } from '../store/database.js';
 import { hashText } from '../store/identity/content.js';
+import { replaceNotices } from '../store/notices.js';
 import { listExtractedSkills } from '../store/topics.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Scan } from './scan.js';
@@ -45,13 +48,19 @@ export async function catalogueChanges(stored: Queryable | null, scans: readonly
   return { dropped: [...gone, ...written].map(({ path }) => path).filter((path) => stamps.has(path)), written };
 }
 
+/** Writes the changes, and brings the tasks and the runs' benchmarks in line with them and with the episodes. */
 export async function writeCatalogues(transaction: Transaction, { dropped, written }: CatalogueChanges): Promise<void> {
+  // Only the user's tables depend on the episodes. Skills are kept in a file that may have been put back.
+  const mayDiffer =
+    dropped.length + written.length > 0 || existsSync(transaction.layout.skills) || (await hasTaskTables(transaction));
+  if (!mayDiffer) return settleBenchmarks(transaction);
   await deleteCatalogues(transaction, dropped);
   await transaction.append('catalogue', written);
   await transaction.append(
     'catalogue_entry',
     written.flatMap(({ path, entries }) => entries.map((entry) => ({ catalogue: path, ...entry }))),
   );
+  await replaceNotices(transaction, 'catalogues', await rebuildTasks(transaction));
 }
 
 /** Settles each run's benchmark and merges all catalogues into one row a task. Returns their conflicts. */

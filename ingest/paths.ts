@@ -12,6 +12,11 @@ export function entryPath(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
+/** As `isInside` for paths that were built from the same folder, and many times quicker. */
+export function isWithin(folder: string, path: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep);
+}
+
 /** The path itself, then each folder above it. */
 export function upwardsFrom(path: string): string[] {
   const parent = dirname(path);

@@ -34,7 +34,9 @@ export interface RunPlan {
   /** The share of the run that the store has afterwards. */
   shard: Shard;
   toRead: ChangedSource[];
-  /** Sources that the store has and the folder no longer does. */
+  /** Sources that the store has and the scans did not give. */
+  unseen: string[];
+  /** Those of them that the folder no longer has. */
   vanished: string[];
   /** The same of any source, such as one that only a deleted database had. */
   hasVanished(source: string): boolean;
@@ -63,18 +65,21 @@ export async function planRuns(
     );
   }
   const records = stored ? await readRunRecords(stored) : [];
-  const sources = stored && (await readSourceStamps(stored));
   const shards = stored && (await readShards(stored));
 
-  const plans: RunPlan[] = [];
+  const runs: Pick<RunPlan, 'registered' | 'found' | 'record'>[] = [];
   for (const run of found) {
     // A results file that outlives its run's folder says less than the store already has.
     if (registry.runs.some(({ resultsFile, removed }) => resultsFile === run.draft.root && !removed)) continue;
-    const registered = await registerRun(run, registry, files, [...records, ...plans.map(({ record }) => record)]);
+    const registered = await registerRun(run, registry, files, [...records, ...runs.map(({ record }) => record)]);
     registered.resultsFile = run.draft.formerRoot;
     if (registered.removed && discovery.isRefresh) continue;
     applyNaming(registered, naming, registry);
-    const record = makeRecord(run, registered, registry);
+    runs.push({ registered, found: run, record: makeRecord(run, registered, registry) });
+  }
+  const ids = runs.map(({ registered }) => registered.id);
+  const sources = stored && (await readSourceStamps(stored, ids));
+  return runs.map(({ registered, found: run, record }) => {
     const stamps = new Map(sources?.get(registered.id));
     const share = pickShare(run.sources, registry.shard);
     const hasVanished = (source: string): boolean =>
@@ -84,7 +89,8 @@ export async function planRuns(
     const earlierShard = shards?.get(registered.id);
     const isSeenWhole = discovery.isRefresh || wasLookedFor(discovery, record.root);
     const shard = registry.shard ?? (isSeenWhole ? undefined : earlierShard);
-    plans.push({
+    const unseen = [...stamps.keys()].filter((source) => !share.has(source));
+    return {
       registered,
       found: run,
       record,
@@ -94,11 +100,11 @@ export async function planRuns(
       toRead: [...share]
         .filter(([source, { stamp }]) => stamps.get(source) !== stamp)
         .map(([source, found]) => ({ ...found, source, isNew: !stamps.has(source) })),
-      vanished: [...stamps.keys()].filter(hasVanished),
+      unseen,
+      vanished: unseen.filter(hasVanished),
       hasVanished,
-    });
-  }
-  return plans;
+    };
+  });
 }
 
 function foundRuns({ results }: Discovery): FoundRun[] {

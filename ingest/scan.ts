@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { isPackedFolder } from '../files/archive-names.js';
 import { causeOf } from '../files/disk.js';
@@ -11,7 +12,7 @@ import { LIMITS } from '../model/limits.js';
 import { count } from '../model/text.js';
 import type { ReadOptions } from '../store/registry.js';
 import type { Finder, Folder } from './folder.js';
-import { entryPath } from './paths.js';
+import { entryPath, isWithin } from './paths.js';
 import { Reading } from './reading.js';
 import type { RunDraft } from './run-draft.js';
 import type { CatalogueEntry, Source } from './source.js';
@@ -19,6 +20,8 @@ import type { CatalogueEntry, Source } from './source.js';
 const CLUTTER =
   /^(\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|__MACOSX|__pycache__|node_modules|\.(git|venv|trajscope|ipynb_checkpoints).*)$/;
 const MOST_SKIPPED_LISTED = 50;
+/** A few milliseconds' worth, after which a viewer in the same process gets its turn. */
+const FOLDERS_PER_TURN = 100;
 
 /** One walk over a path that the user named. Its own notices are about what belongs to no source. */
 export class Scan extends Reading {
@@ -31,6 +34,9 @@ export class Scan extends Reading {
   readonly lookedIn: string[] = [];
   /** Files that no format claimed. */
   readonly skipped: string[] = [];
+  /** Where it is set, the walk goes only the way to these paths, and gives only their sources and notices. */
+  focus?: readonly string[];
+  private entered = 0;
   private readonly runNotices = new Map<object, RunDraft>();
   private readonly listings = new Map<string, Folder & { links: string[]; broken: string[]; cause?: string }>();
   private readonly claimed = new Set<string>();
@@ -51,6 +57,7 @@ export class Scan extends Reading {
 
   /** Whether this scan would have found `path`, were it there. */
   covers(path: string): boolean {
+    if (this.focus) return this.focus.some((changed) => isWithin(changed, path));
     return isInside(this.path, path) || this.lookedIn.some((folder) => isInside(folder, path));
   }
 
@@ -115,6 +122,15 @@ export class Scan extends Reading {
     if (top) await this.visit(top, finders, unclaimed, 0);
     for (const finder of finders) await this.guarded(this.path, () => finder.finish?.());
     for (const folder of unclaimed) this.reportSkipped(this.withoutClaimed(folder));
+    if (!this.focus) return;
+    // What the finders made of the rest is not to be trusted, as they saw only a part of it.
+    for (const source of this.sources.splice(0)) if (this.isInFocus(source.path)) this.sources.push(source);
+    for (const notice of this.notices.splice(0)) if (this.covers(notice.file)) this.notices.push(notice);
+    this.catalogues.clear();
+  }
+
+  private isInFocus(path: string): boolean {
+    return this.focus?.some((changed) => isWithin(changed, path) || isWithin(path, changed)) ?? true;
   }
 
   /** Puts a format's version into the stamps of the sources that it finds. */
@@ -144,7 +160,8 @@ export class Scan extends Reading {
     const archives = folder.files.filter(isPackedFolder);
     for (const name of [...folder.folders, ...archives]) {
       const path = entryPath(folder.path, name);
-      if (this.claimed.has(path) || path === this.excluded) continue;
+      if (this.claimed.has(path) || path === this.excluded || !this.isInFocus(path)) continue;
+      if (++this.entered % FOLDERS_PER_TURN === 0) await nextTurn();
       const reachable = archives.includes(name) ? await this.mount(path) : this.mayFollow(folder.path, name);
       const child = reachable && this.enter(path, depth + 1);
       if (child) await this.visit(child, finders, visited, depth + 1);

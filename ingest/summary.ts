@@ -3,6 +3,7 @@ import type { Notice } from '../model/notice.js';
 import { countCatalogueTasks } from '../store/catalogues.js';
 import type { Queryable } from '../store/database.js';
 import { readNotices, readWarnings } from '../store/notices.js';
+import { countEpisodes } from '../store/run-records.js';
 import type { RunPlan } from './plan.js';
 import type { Scan } from './scan.js';
 import type { Changes } from './settle-run.js';
@@ -39,10 +40,7 @@ export async function summariseIngest(
   scans: readonly Scan[],
   changes?: ReadonlyMap<string, Changes>,
 ): Promise<Pick<IngestSummary, 'rows' | 'catalogues' | 'warnings' | 'notes'>> {
-  const totals = await database.query<Pick<IngestedRun, 'benchmark' | 'episodes' | 'unscored'> & { run_id: string }>(
-    `SELECT run_id, r.benchmark, count(episode_id) AS episodes, count(episode_id) - count(score) AS unscored
-     FROM runs r LEFT JOIN episodes USING (run_id) GROUP BY ALL`,
-  );
+  const totals = await countEpisodes(database);
   const catalogues = await countCatalogueTasks(database);
   const warnings = await readWarnings(database);
   const runIds = new Set<string | null>(plans.map(({ record }) => record.run_id));

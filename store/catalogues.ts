@@ -30,12 +30,19 @@ export function readCatalogueEntries<Entry>(database: Queryable): Promise<Entry[
 /** A run without a benchmark of its own gets the one whose catalogue lists most of its tasks. */
 export function settleBenchmarks(transaction: Transaction): Promise<void> {
   return transaction.run(`
-    UPDATE private.run r SET benchmark = coalesce(own_benchmark, (
-      SELECT c.benchmark FROM (SELECT DISTINCT task_id FROM private.episode e WHERE e.run_id = r.run_id) t
-      JOIN (SELECT DISTINCT benchmark, task_id FROM private.catalogue_entry WHERE kind = 'listed') c USING (task_id)
-      GROUP BY c.benchmark
-      HAVING count(*) * 2 > (SELECT count(DISTINCT task_id) FROM private.episode e WHERE e.run_id = r.run_id)
-      ORDER BY count(*) DESC, c.benchmark LIMIT 1))`);
+    WITH started AS (
+      SELECT run_id, task_id, count(*) OVER (PARTITION BY run_id) AS tasks
+      FROM (SELECT DISTINCT run_id, task_id FROM private.episode SEMI JOIN (FROM private.run WHERE own_benchmark IS NULL) USING (run_id))),
+    listing AS (
+      SELECT run_id, benchmark, count(*) AS listed
+      FROM started JOIN (SELECT DISTINCT benchmark, task_id FROM private.catalogue_entry WHERE kind = 'listed') USING (task_id)
+      GROUP BY run_id, benchmark HAVING count(*) * 2 > min(tasks))
+    UPDATE private.run r SET benchmark = coalesce(own_benchmark,
+      (SELECT first(benchmark ORDER BY listed DESC, benchmark) FROM listing WHERE listing.run_id = r.run_id))`);
+}
+
+export async function hasTaskTables(database: Queryable): Promise<boolean> {
+  return (await database.query("SELECT kind FROM private.catalogue_entry WHERE kind = 'table' LIMIT 1")).length > 0;
 }
 
 export async function replaceTasks(transaction: Transaction, tasks: readonly Task[]): Promise<void> {

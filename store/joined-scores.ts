@@ -35,6 +35,8 @@ export async function writeJoin(
   scores: readonly EpisodeScore[],
   notices: readonly Notice[],
 ): Promise<void> {
+  await replaceNotices(transaction, 'scores', notices);
+  if (scores.length === 0) return;
   await transaction.run(
     `UPDATE private.episode e SET score = j.score, score_file = j.score_file
      FROM (SELECT unnest(from_json($scores, '[{"episode_id": "INTEGER", "score": "DOUBLE", "score_file": "VARCHAR"}]'),
@@ -46,5 +48,4 @@ export async function writeJoin(
   await dropFindings(transaction, `${IS_PLUGINS} AND episode_id IN (SELECT unnest(from_json($ids, '["INTEGER"]')))`, {
     ids: JSON.stringify(scores.map(({ episode_id }) => episode_id)),
   });
-  await replaceNotices(transaction, 'scores', notices);
 }

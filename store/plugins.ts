@@ -51,6 +51,11 @@ export async function readPluginSignatures(database: Queryable): Promise<Map<str
   return new Map(rows.map(({ detector, signature }) => [detector, JSON.parse(signature)]));
 }
 
+/** A merge brings notes without signatures, and signatures outlast a lost file of notes. */
+export async function hasPluginDetectors(database: Queryable, layout: Layout): Promise<boolean> {
+  return readPluginNotes(layout).detectors.length > 0 || (await readPluginSignatures(database)).size > 0;
+}
+
 /** Null forgets the detector with all its findings. */
 export async function writePluginSignature(
   transaction: Transaction,
@@ -80,6 +85,7 @@ const IDENTITY = 'json_array(run_id, task_id, attempt, fingerprint, score, endin
 
 /** Gives an episode that was read again, and is the same, the verdicts that plug-ins gave it before. */
 export async function carryPluginVerdicts(before: Queryable, now: Transaction, firstFreshId: number): Promise<void> {
+  if (!(await hasPluginDetectors(before, now.layout))) return;
   const rows = await before.query<Verdict['findings'][number] & { identity: string; detector: string; found: boolean }>(
     `SELECT ${IDENTITY}, detector, step, last_step, evidence, evidence IS NOT NULL AS found
      FROM private.checked JOIN private.episode USING (episode_id) LEFT JOIN private.finding USING (episode_id, detector)

@@ -27,6 +27,8 @@ export interface Write {
   transaction(): Promise<Transaction>;
   /** Drops a transaction that proved to change nothing. */
   discard(): Promise<void>;
+  /** Set it to be called once all has landed, while this is still the only writer. */
+  onLanded?(): void;
 }
 
 /** A folder that holds ingested runs, their labels and settings. Get one from `openStore`. */
@@ -36,6 +38,8 @@ export class Store {
   readonly layout: Layout;
   /** @internal */
   readonly media = new MediaReader();
+  /** @internal How many watches of this process write to it. */
+  watches = 0;
   private readonly snapshots: Snapshots;
 
   /** @internal */
@@ -116,7 +120,7 @@ export class Store {
     const ledgers = new Ledgers(this.layout, registry);
     const begun: { transaction?: Promise<Transaction> } = {};
     try {
-      const result = await work({
+      const write: Write = {
         registry,
         ledgers,
         get begun() {
@@ -130,17 +134,20 @@ export class Store {
           (await begun.transaction)?.close();
           begun.transaction = undefined;
         },
-      });
+      };
+      const result = await work(write);
       const transaction = await begun.transaction;
       await transaction?.seal();
       ledgers.save();
       // The registry goes first: a run that only it knows is harmless, but one that it lacks would lose its id.
       if (JSON.stringify(registry) !== registryBefore) writeRegistry(this.layout, registry);
-      if (!transaction) return result;
-      this.snapshots.release();
-      await publishDraft(this.layout);
-      // A read while the rename was being retried has opened the old file again.
-      this.snapshots.release();
+      if (transaction) {
+        this.snapshots.release();
+        await publishDraft(this.layout);
+        // A read while the rename was being retried has opened the old file again.
+        this.snapshots.release();
+      }
+      write.onLanded?.();
       return result;
     } finally {
       (await begun.transaction?.catch(() => undefined))?.close();

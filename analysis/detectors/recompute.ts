@@ -3,6 +3,7 @@ import {
   appendVerdicts,
   dropFindings,
   hashTaskFacts,
+  PLUGIN_PREFIX,
   readSignatures,
   replaceSignatures,
 } from '../../store/findings.js';
@@ -34,7 +35,10 @@ export async function recompute(transaction: Transaction, firstFreshId: number |
   const tasks = await hashTaskFacts(transaction);
   const olderHold = stale.length === 0 && signatures.get(TASKS_KEY) === tasks;
   await checkEndings(transaction, olderHold ? `NOT ${older}` : 'true');
-  await dropUserVerdicts(transaction);
+  // Where no other detector has signed, only the episodes that a merge brings can have its findings.
+  const isOurs = (name: string): boolean =>
+    name === TASKS_KEY || name.startsWith(PLUGIN_PREFIX) || DETECTORS.some((detector) => detector.name === name);
+  await dropUserVerdicts(transaction, [...signatures.keys()].every(isOurs) ? (firstFreshId ?? 0) : 0);
   await replaceSignatures(transaction, [
     ...DETECTORS.map((detector) => ({ detector: detector.name, signature: signatureOf(detector) })),
     { detector: TASKS_KEY, signature: tasks },

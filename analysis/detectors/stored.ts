@@ -14,8 +14,9 @@ export function namesOf(detectors: readonly { name: string }[]): string {
 }
 
 /** Also drops those of detectors that a release has retired. */
-export async function dropUserVerdicts(transaction: Transaction): Promise<void> {
-  await dropFindings(transaction, `detector NOT IN (${namesOf(DETECTORS)}) AND NOT ${IS_PLUGINS}`);
+export async function dropUserVerdicts(transaction: Transaction, firstId = 0): Promise<void> {
+  const isUsers = `detector NOT IN (${namesOf(DETECTORS)}) AND NOT ${IS_PLUGINS}`;
+  await dropFindings(transaction, `episode_id >= ${firstId} AND ${isUsers}`);
   await dropSignature(transaction, USER_KEY);
   await replaceNotices(transaction, USER_ORIGIN, []);
 }

@@ -60,7 +60,8 @@ export function formatTie({ run_id, task_id, attempt, fingerprint }: EpisodeTie)
 export function addTies(ledger: Ledger, episode: KnownEpisode, ties: readonly EpisodeTie[]): boolean {
   const fresh = new Map(ties.map((tie) => [formatTie(tie), tie]));
   for (const tie of listTies(ledger, episode)) fresh.delete(formatTie(tie));
-  episode.aliases = [...episode.aliases, ...fresh.values()];
+  // A new list, by which a later comparison sees the change.
+  if (fresh.size > 0) episode.aliases = [...episode.aliases, ...fresh.values()];
   return fresh.size > 0;
 }
 

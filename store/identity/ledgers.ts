@@ -3,13 +3,15 @@ import type { Layout } from '../layout.js';
 import type { RegisteredRun, Registry } from '../registry.js';
 import type { Transaction } from '../transaction.js';
 import { isPresent, type Ledger, readLedger, writeLedger } from './ledger.js';
-import { linkToDatabase, writeTies } from './stored-episodes.js';
+import { linkToDatabase } from './stored-episodes.js';
+import { readTieState, type TieState, writeTies } from './tie-table.js';
 
 /** The ledgers that one write works on. Each is read when it is first needed. */
 export class Ledgers {
   readonly now = new Date().toISOString();
   private readonly opened = new Map<string, Ledger>();
   private readonly changed = new Set<Ledger>();
+  private readonly tieStates = new Map<Ledger, TieState | null>();
   private readonly earlierRuns: ReadonlyMap<string, string>;
 
   constructor(
@@ -31,7 +33,9 @@ export class Ledgers {
       episodes: [],
     };
     this.opened.set(id, ledger);
+    if (!this.earlierRuns.has(id)) return ledger;
     if (await linkToDatabase(ledger, database)) this.changed.add(ledger);
+    else this.tieStates.set(ledger, await readTieState(ledger, database));
     return ledger;
   }
 
@@ -54,8 +58,13 @@ export class Ledgers {
 
   /** Brings the database, and the registry's marks, in line with the ledgers that changed. */
   async apply(transaction: Transaction): Promise<void> {
+    if (!this.hasChanges) return;
+    await writeTies(
+      new Map([...this.changed].map((ledger) => [ledger, this.tieStates.get(ledger) ?? null])),
+      transaction,
+    );
+    this.tieStates.clear();
     for (const ledger of this.changed) {
-      await writeTies(ledger, transaction);
       const run = this.registry.runs.find(({ id }) => id === ledger.run_id);
       if (run) run.hasLost = ledger.episodes.some((known) => !isPresent(known)) || undefined;
     }

@@ -15,12 +15,16 @@ export function settleEpisodes(ledger: Ledger, { arrivals, isOutdated, relation,
   const revision = ++ledger.revision;
   const present = ledger.episodes.filter((known) => isPresent(known));
   const outdated = present.filter(isOutdated);
-  const kept = present.filter((known) => !isOutdated(known));
+  const tasks = new Set([...arrivals, ...outdated].map(({ task_id }) => task_id));
+  // Those of other tasks have no say in the numbering.
+  const kept = present.filter((known) => tasks.has(known.task_id) && !isOutdated(known));
   const lasting = pairEpisodes(outdated, arrivals, relation);
   const gone = ledger.episodes.filter((known) => !isPresent(known)).reverse();
   const others = arrivals.filter((arrival) => !lasting.has(arrival));
   const returning = pairEpisodes(gone, others, 'other');
-  const earlierTies = new Map([...present, ...returning.values()].map((known) => [known, listTies(ledger, known)]));
+  const earlierTies = new Map(
+    [...outdated, ...kept, ...returning.values()].map((known) => [known, listTies(ledger, known)]),
+  );
 
   const survivors = new Set(lasting.values());
   const leaving = outdated.filter((known) => !survivors.has(known));
@@ -68,7 +72,9 @@ function numberAttempts(episodes: readonly KnownEpisode[]): void {
 
 /** The tie of release 0.1.0 ignores the score, so it is the first episode's alone, and never its rerun's. */
 export function giveLegacyTies(ledger: Ledger, episodes: readonly KnownEpisode[], isTable: boolean): void {
-  const given = new Set(ledger.episodes.flatMap((known) => listTies(ledger, known).slice(1).map(formatTie)));
+  const tasks = new Set(episodes.map(({ task_id }) => task_id));
+  const rivals = ledger.episodes.filter(({ task_id, aliases }) => tasks.has(task_id) || aliases.length > 0);
+  const given = new Set(rivals.flatMap((known) => listTies(ledger, known).slice(1).map(formatTie)));
   for (const known of episodes) {
     const attempt = isTable ? known.place : known.attempt;
     const tie = formatTie({ run_id: ledger.run_id, task_id: known.task_id, attempt, fingerprint: known.actions });

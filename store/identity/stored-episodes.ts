@@ -3,7 +3,6 @@ import type { EpisodeTie } from '../../model/label.js';
 import type { Queryable } from '../database.js';
 import { amongEpisodes } from '../episode-reader.js';
 import type { TiedEpisode } from '../ties.js';
-import type { Transaction } from '../transaction.js';
 import { describeContent, MEASURES, type Measured } from './content.js';
 import { addTies, formatTie, isPresent, type KnownEpisode, type Ledger, listTies } from './ledger.js';
 import { parseStamp } from './origin.js';
@@ -26,10 +25,13 @@ interface Details extends Measured {
  * release 0.1.0, or when the file was lost. Returns whether there were any.
  */
 export async function linkToDatabase(ledger: Ledger, database: Queryable): Promise<boolean> {
-  const rows = await database.query<Row>(
-    'SELECT episode_id, run_id, task_id, attempt, fingerprint, source FROM private.episode WHERE run_id = $run ORDER BY attempt',
+  // One list passes several times faster than a row for each.
+  const [stored] = await database.query<{ rows: Row[] | null }>(
+    `SELECT list(e ORDER BY attempt, episode_id) AS rows
+     FROM (SELECT episode_id, run_id, task_id, attempt, fingerprint, source FROM private.episode WHERE run_id = $run) e`,
     { run: ledger.run_id },
   );
+  const rows = stored?.rows ?? [];
   const formatSlot = ({ attempt, task_id }: Pick<EpisodeTie, 'attempt' | 'task_id'>): string => `${attempt} ${task_id}`;
   const slots = new Map(ledger.episodes.filter((known) => isPresent(known)).map((known) => [formatSlot(known), known]));
   const unknown = rows.filter((row) => {
@@ -102,29 +104,4 @@ async function* readContents(database: Queryable, rows: readonly Row[]): AsyncGe
       ];
     }
   }
-}
-
-/** Writes the ledger's attempt numbers, and every tie that its episodes answer to. */
-export async function writeTies(ledger: Ledger, transaction: Transaction): Promise<void> {
-  const holder = ledger.run_id;
-  await transaction.run('DELETE FROM private.tie WHERE holder = $holder', { holder });
-  const table = await transaction.table('tie');
-  for (const known of ledger.episodes) {
-    for (const tie of listTies(ledger, known)) table.append(tie, { holder, episode_id: known.episode_id });
-  }
-  const stored = await transaction.query<{ episode_id: number; attempt: number }>(
-    'SELECT episode_id, attempt FROM private.episode WHERE run_id = $holder',
-    { holder },
-  );
-  const attempts = new Map(ledger.episodes.map((known) => [known.episode_id, known.attempt]));
-  const changed = stored.flatMap(({ episode_id, attempt }) => {
-    const settled = attempts.get(episode_id) ?? attempt;
-    return settled === attempt ? [] : { episode_id, attempt: settled };
-  });
-  if (changed.length === 0) return;
-  await transaction.run(
-    `UPDATE private.episode e SET attempt = c.attempt FROM (SELECT unnest(from_json($changed,
-       '[{"episode_id": "INTEGER", "attempt": "INTEGER"}]'), recursive := true)) c WHERE e.episode_id = c.episode_id`,
-    { changed: JSON.stringify(changed) },
-  );
 }

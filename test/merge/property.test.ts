@@ -6,7 +6,7 @@ import { merge } from '../../api/merge.js';
 import { label, select } from '../identity/support.js';
 import { CHANGES, checkLabels, choose, describeContent, EPISODES, isUnique, KINDS, World } from '../identity/world.js';
 import { emptyStore, storeOf } from '../support/store.js';
-import { ingestShards } from './support.js';
+import { digestViews, ingestShards } from './support.js';
 
 /** For a longer search, as in `HISTORIES=200 SEED=2 npx vitest run test/merge/property`. */
 const { HISTORIES = 2, SEED = 1 } = process.env;
@@ -28,12 +28,7 @@ const step = fc.record({
 });
 
 /** A store that has seen attempts come and go keeps their numbers, so those are left out. */
-const listContents = (store) =>
-  select(
-    store,
-    `SELECT run, task_id, score, fingerprint, step_count, (SELECT count(*) FROM ops o WHERE o.episode_id = e.episode_id) AS ops,
-       (SELECT count(*) FROM checked c WHERE c.episode_id = e.episode_id) AS checked FROM episodes e ORDER BY ALL`,
-  );
+const listContents = (store) => digestViews(store, ['attempt']);
 
 it.each(Object.keys(KINDS))(
   'any sequence of ingests, edits, removals and merges of %s equals one fresh ingest',

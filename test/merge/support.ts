@@ -5,22 +5,16 @@ import { expect } from 'vitest';
 import { merge } from '../../api/merge.js';
 import { emptyStore, storeOf } from '../support/store.js';
 
-const VIEWS = {
-  runs: 'run_id',
-  tasks: null,
-  episodes: 'run_id, episode_id',
-  ...Object.fromEntries(
-    ['steps', 'actions', 'ops', 'checks', 'checked', 'findings'].map((view) => [view, 'episode_id']),
-  ),
-};
+const VIEWS = ['runs', 'tasks', 'episodes', 'steps', 'actions', 'ops', 'checks', 'checked', 'findings'];
 
-/** For each public view, its size and a hash of its rows without their ids. */
-export async function digestViews(store) {
+/** For each public view, its size and a hash of its rows without their ids and these columns. */
+export async function digestViews(store, without = []) {
   const digests = {};
-  for (const [view, ids] of Object.entries(VIEWS)) {
+  const left = JSON.stringify(['run_id', 'episode_id', ...without]).replaceAll('"', "'");
+  for (const view of VIEWS) {
     [digests[view]] = await store.query(
       `SELECT count(*) AS size, sum(hash(to_json(v)::VARCHAR)::HUGEINT)::VARCHAR AS digest
-       FROM (SELECT * ${ids ? `EXCLUDE (${ids})` : ''} FROM ${view}) v`,
+       FROM (SELECT COLUMNS(lambda name: name NOT IN ${left}) FROM ${view}) v`,
     );
   }
   return digests;

@@ -39,7 +39,8 @@ export function apiRoutes(store: Store): Router {
   const router = Router()
     // Every open page polls this, and must not keep the database open: Windows could then never replace it.
     .get('/changes', (_request, response) => {
-      response.json({ stamp: createHash('sha256').update(store.stamp()).digest('base64url') });
+      const stamp = createHash('sha256').update(store.stamp()).digest('base64url');
+      response.json({ stamp, watching: store.watches > 0 });
     })
     // These make one read at most, and a hold would open the database again for a frame after each pause.
     .use(mediaRoutes(store))

@@ -10,10 +10,10 @@ import { UnreachableError } from '../data/connector.js';
 export function useLiveUpdates(): boolean {
   const client = useQueryClient();
   const { data, error } = useQuery({
-    ...apiQuery<{ stamp: string }>('changes'),
+    ...apiQuery<{ stamp: string; watching: boolean }>('changes'),
     enabled: connector.live,
     staleTime: 0,
-    refetchInterval: 1000,
+    refetchInterval: ({ state }) => (state.data?.watching ? 100 : 1000),
   });
   const state = error ? 'away' : data?.stamp;
   const seen = useRef(state);
