@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { closeSync, openSync } from 'node:fs';
 import { messageOf, TrajscopeError } from '../model/errors.js';
 import type { Parameters, Queryable } from './database.js';
+import { copyChangedBlocks } from './database-blocks.js';
 import { HeldFile, stampOf } from './held-file.js';
 import type { Layout } from './layout.js';
 
@@ -93,6 +95,21 @@ export class Snapshots {
       throw /^(IO|Serialization) Error/.test(messageOf(error)) ? damaged(this.layout, error) : error;
     } finally {
       this.giveBack(snapshot);
+    }
+  }
+
+  /** Writes the file that a read would now see to a new one at `path`. */
+  async copyTo(path: string): Promise<void> {
+    const snapshot = this.ownHold?.snapshot ?? this.latest();
+    const copy = openSync(path, 'wx+', 0o600);
+    snapshot.users++;
+    try {
+      const { file } = await snapshot.opened;
+      copyChangedBlocks(file.descriptor, copy);
+      file.checkUnchanged();
+    } finally {
+      this.giveBack(snapshot);
+      closeSync(copy);
     }
   }
 

@@ -31,7 +31,21 @@ export class Transaction implements Queryable {
   ) {}
 
   static async begin(layout: Layout): Promise<Transaction> {
-    const file = await makeDraft(layout);
+    return Transaction.open(layout, await makeDraft(layout));
+  }
+
+  /** Changes the database itself, which must be a private copy that nobody is reading. */
+  static async inPlace(layout: Layout, work: (transaction: Transaction) => Promise<void>): Promise<void> {
+    const transaction = await Transaction.open(layout, layout.database);
+    try {
+      await work(transaction);
+      await transaction.commit();
+    } finally {
+      transaction.close();
+    }
+  }
+
+  private static async open(layout: Layout, file: string): Promise<Transaction> {
     const exists = existsSync(file);
     const database = await Database.open(file, WRITE_OPTIONS);
     try {
@@ -75,8 +89,7 @@ export class Transaction implements Queryable {
 
   /** Writes everything into the copy. Nothing is visible until `publishDraft`. */
   async seal(): Promise<void> {
-    if (Number.isFinite(this.firstRechecked)) await this.run(renewExplained(this.firstRechecked));
-    await this.run('COMMIT; CHECKPOINT');
+    await this.commit();
     this.close();
     flushToDisk(this.file);
   }
@@ -92,6 +105,11 @@ export class Transaction implements Queryable {
       }
     }
     this.database.close();
+  }
+
+  private async commit(): Promise<void> {
+    if (Number.isFinite(this.firstRechecked)) await this.run(renewExplained(this.firstRechecked));
+    await this.run('COMMIT; CHECKPOINT');
   }
 
   private flush(): void {
