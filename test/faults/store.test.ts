@@ -14,6 +14,7 @@ import { updateRun } from '../../store/runs.js';
 import { MIGRATIONS, migrate, versionOf } from '../../store/schema/migrations.js';
 import { openStore } from '../../store/store.js';
 import { serve } from '../../viewer/server/serve.js';
+import { digestViews } from '../merge/support.js';
 import { CLI_COMMAND, cli, startCli } from '../support/cli.js';
 import { scratch, writeFiles } from '../support/files.js';
 import { osworldRun } from '../support/osworld.js';
@@ -67,6 +68,29 @@ describe('an ingest that is cut short leaves the old data or the new', () => {
       expect(debrisIn(reopened)).toEqual([]);
     }
     expect(killedMidway).toBeGreaterThan(0);
+  });
+
+  it('when it is killed before any one step of bringing the spare up to date or of replacing the database', async () => {
+    const root = writeFiles(osworldRun('old', { 'os/a': 0, 'os/b': 1 }));
+    const { store } = await storeOf(root);
+    await addLabel(store, LABEL);
+    const outcomes = new Set();
+    for (let step = 1, code = null; code === null; step++) {
+      const { old } = await episodesByRun(store);
+      writeFiles(osworldRun('old', { [`os/new-${step}`]: 1 }), root);
+      const env = { ...process.env, DIE_AT: step, NODE_OPTIONS: `--import ${new URL('die-at.mjs', import.meta.url)}` };
+      ({ code } = await startCli(['ingest', root, '--store', store.folder], { env }).ended);
+      const added = (await episodesByRun(store)).old - old;
+      outcomes.add(code === null ? `killed with ${added}` : `exit ${code} with ${added}`);
+      await expectLabelsWhole(store);
+      await ingest(store, [root]);
+      expect(await episodesByRun(store)).toEqual({ old: old + 1 });
+      // Leaves a spare that is one write behind, as the next round needs.
+      await updateRun(store, 'old', { name: 'old' });
+    }
+    expect(outcomes).toEqual(new Set(['killed with 0', 'killed with 1', 'exit 0 with 1']));
+    expect(debrisIn(store)).toEqual([]);
+    expect(await digestViews(store)).toEqual(await digestViews((await storeOf(root)).store));
   });
 
   // A limit on file size stands in for the disk. Windows has none.
