@@ -30,19 +30,21 @@ export type ParsedLine = { line: number } & (
 /** Without the blank lines. */
 export function parseJsonLines(text: string): ParsedLine[] {
   const rows = text.split(text.includes('\n') ? '\n' : '\r');
-  return rows.flatMap((row, index): ParsedLine | [] => {
-    if (row.trim() === '') return [];
-    const line = index + 1;
-    if (row.length > LIMITS.lineChars) {
-      return { line, cause: `it is over the limit of ${count(LIMITS.lineChars, 'character')}`, isUnfinished: false };
-    }
-    try {
-      const record = parseJson(row.trim());
-      return isRecord(record) ? { line, record } : { line, cause: 'it is not a JSON object', isUnfinished: false };
-    } catch (error) {
-      return { line, cause: messageOf(error), isUnfinished: line === rows.length && row.startsWith('{') };
-    }
-  });
+  return rows.map((row, at) => parseLine(row, at + 1, at + 1 === rows.length)).filter((parsed) => parsed !== null);
+}
+
+function parseLine(row: string, line: number, isLast: boolean): ParsedLine | null {
+  const text = row.trim();
+  if (text === '') return null;
+  if (row.length > LIMITS.lineChars) {
+    return { line, cause: `it is over the limit of ${count(LIMITS.lineChars, 'character')}`, isUnfinished: false };
+  }
+  try {
+    const record = parseJson(text);
+    return isRecord(record) ? { line, record } : { line, cause: 'it is not a JSON object', isUnfinished: false };
+  } catch (error) {
+    return { line, cause: messageOf(error), isUnfinished: isLast && row.startsWith('{') };
+  }
 }
 
 /** V8 quotes the text around the fault, which in a settings file could be a password. */

@@ -23,6 +23,8 @@ export type BatchSource = Pick<ChangedSource, 'source' | 'path' | 'read' | 'job'
 
 /** A batch is handed on in parts of about this size, since a small file may unpack to a large log. */
 const BYTES_PER_PART = 4_000_000;
+/** Beside its steps and its texts. */
+const EPISODE_BYTES = 2000;
 
 /** Some sources of one run. */
 export interface Batch {
@@ -73,7 +75,7 @@ export class BatchReader {
     for (const source of batch.sources) {
       const read = await this.readSource(source, own, media);
       sources.push(read);
-      episodeBytes += sum(read.episodes.map(({ episode }) => countCharacters(episode)));
+      episodeBytes += sum(read.episodes.map(weighEpisode));
       const bytes = episodeBytes + this.chunker.bytes;
       if (bytes < BYTES_PER_PART && source !== batch.sources.at(-1)) continue;
       yield { sources, steps: this.chunker.finish(), bytes };
@@ -105,7 +107,7 @@ export class BatchReader {
       await nameTargets(whole, root, media, reading);
       const { steps, episode_id, ...episode } = whole;
       this.chunker.addEpisode(steps);
-      const thoughts = steps.flatMap(({ thought }) => thought ?? []);
+      const thoughts = steps.map(({ thought }) => thought).filter((thought) => thought !== null);
       const content = describeContent(episode, episode.fingerprint, thoughts);
       episodes.push({
         episode: Object.assign(episode, { fingerprint: content.fingerprint, actions_hash: content.actions }),
@@ -122,8 +124,13 @@ export class BatchReader {
   }
 }
 
-function countCharacters(fields: object): number {
-  return sum(Object.values(fields).map((value) => (typeof value === 'string' ? value.length : 8)));
+function weighEpisode({ episode }: ReadEpisode): number {
+  let bytes = EPISODE_BYTES;
+  for (const name in episode) {
+    const value: unknown = episode[name as keyof typeof episode];
+    if (typeof value === 'string') bytes += value.length;
+  }
+  return bytes;
 }
 
 function findOnlyTask(drafts: readonly EpisodeDraft[]): string | null {

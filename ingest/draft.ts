@@ -93,7 +93,8 @@ export function finishEpisode(draft: EpisodeDraft, place: EpisodePlace): Episode
 
 /** Labels of release 0.1.0 keep this, so how it is computed must never change. */
 function hashActions(steps: readonly StepDraft[]): string {
-  const raws = steps.flatMap(({ actions }) => actions.flatMap(({ raw, isRecovered }) => (isRecovered ? [] : raw)));
+  const raws: string[] = [];
+  for (const { actions } of steps) for (const { raw, isRecovered } of actions) if (!isRecovered) raws.push(raw);
   return hashText(raws.join('\0'));
 }
 

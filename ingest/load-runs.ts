@@ -72,6 +72,7 @@ export async function loadRuns(
       for (const notice of read.notices) notices.append(notice, { run_id, source, origin: 'source' });
       loading.onRead(++done, total);
     }
+    await transaction.endHeavyRowGroups();
   }
   for (const { registered } of plans) registered.probes = bestProbes(registered.probes);
   const changes = new Map<string, Changes>();

@@ -2,7 +2,9 @@ import { sum } from '../model/collections.js';
 import { toWellFormedJson } from '../model/text.js';
 
 /** The most rows that DuckDB takes in one chunk. */
-const CHUNK_ROWS = 2048;
+export const CHUNK_ROWS = 2048;
+/** A chunk ends early once it has this much text. */
+const CHUNK_BYTES = 4_000_000;
 /** A larger buffer goes with its chunk, which saves a copy, and does not outlast the one long log that needed it. */
 const KEPT_BYTES = 4_000_000;
 const MAX_INTEGER = 2 ** 31 - 1;
@@ -34,12 +36,19 @@ export interface Chunk {
   columns: ColumnData[];
 }
 
+const USUAL_VALUE_BYTES = 12;
+
+/** About the memory that it takes in DuckDB. */
+export function weighChunk({ rows, columns }: Chunk): number {
+  return sum(columns.map(({ texts }) => (texts?.bytes.length ?? 0) + rows * USUAL_VALUE_BYTES));
+}
+
 const ALL_NULL: ColumnData = { known: new Uint8Array(CHUNK_ROWS / 8) };
 
 abstract class Column {
   private known = new Uint8Array(CHUNK_ROWS / 8);
   private isEmpty = true;
-  /** Of all the long texts that it was ever given. */
+  /** Of the texts that don't fit their slots. */
   textBytes = 0;
 
   /** A row keeps the first value that it is given. */
@@ -111,7 +120,7 @@ class TextColumn extends Column {
   protected keep(row: number, value: unknown): boolean {
     const text = this.textOf(value);
     if (this.fillSlot(row, text)) return true;
-    const start = this.ends.at(-1) ?? 0;
+    const start = this.textBytes;
     const mostNeeded = start + (text.length > KEPT_BYTES ? Buffer.byteLength(text) : text.length * 3);
     if (mostNeeded > this.bytes.length) {
       const larger = Buffer.allocUnsafeSlow(Math.max(mostNeeded, this.bytes.length * 2));
@@ -119,15 +128,14 @@ class TextColumn extends Column {
       this.bytes = larger;
     }
     this.rows.push(row);
-    const length = this.bytes.write(text, start);
-    this.ends.push(start + length);
-    this.textBytes += length;
+    this.textBytes += this.bytes.write(text, start);
+    this.ends.push(this.textBytes);
     return true;
   }
 
   protected content(rows: number): Pick<ColumnData, 'values' | 'texts'> {
     const values = this.slots.slice(0, rows * SLOT_BYTES);
-    const used = new Uint8Array(this.bytes.buffer, 0, this.ends.at(-1) ?? 0);
+    const used = new Uint8Array(this.bytes.buffer, 0, this.textBytes);
     const isKept = this.bytes.length <= KEPT_BYTES;
     const bytes = isKept ? used.slice() : used;
     if (!isKept) this.bytes = Buffer.alloc(0);
@@ -135,6 +143,7 @@ class TextColumn extends Column {
     this.slots.fill(0);
     this.rows = [];
     this.ends = [];
+    this.textBytes = 0;
     return { values, texts };
   }
 
@@ -170,10 +179,35 @@ const COLUMNS: Record<string, () => Column> = {
   INTEGER: () => new NumberColumn(new Int32Array(CHUNK_ROWS), MAX_INTEGER),
   DOUBLE: () => new NumberColumn(new Float64Array(CHUNK_ROWS), Number.MAX_VALUE),
   BIGINT: () => new BigIntColumn(),
-  VARCHAR: () => new TextColumn(String),
+  VARCHAR: () => new TextColumn((value) => (typeof value === 'string' ? value : String(value))),
   JSON: () => new TextColumn(toWellFormedJson),
   'VARCHAR[]': () => new ListColumn(),
 };
+
+/** Finds the columns of objects' fields. Rows have them in the same order, which saves looking each up by its name. */
+class FieldColumns {
+  private readonly names: string[] = [];
+  private readonly found: (Column | undefined)[] = [];
+
+  constructor(private readonly columns: ReadonlyMap<string, Column>) {}
+
+  /** Returns the bytes of text that it added. */
+  fill(row: number, fields: object): number {
+    let at = -1;
+    let bytes = 0;
+    // Most fields are null, and V8 reads them several times faster in a for-in than by the columns' names.
+    for (const name in fields) {
+      if (this.names[++at] !== name) [this.names[at], this.found[at]] = [name, this.columns.get(name)];
+      const value: unknown = fields[name as keyof typeof fields];
+      const column = this.found[at];
+      if (value === null || value === undefined || !column) continue;
+      bytes -= column.textBytes;
+      column.set(row, value);
+      bytes += column.textBytes;
+    }
+    return bytes;
+  }
+}
 
 /**
  * Turns objects into chunks, taking each column from the field of its name. A call into DuckDB for each value would take
@@ -181,8 +215,10 @@ const COLUMNS: Record<string, () => Column> = {
  */
 export class ChunkBuilder {
   private rows = 0;
-  private allRows = 0;
+  private textBytes = 0;
   private readonly columns = new Map<string, Column>();
+  private readonly fields = new FieldColumns(this.columns);
+  private readonly extraFields = new FieldColumns(this.columns);
 
   constructor(
     specs: readonly ColumnSpec[],
@@ -195,17 +231,16 @@ export class ChunkBuilder {
     }
   }
 
-  /** About the size of all rows that were ever appended. */
+  /** About the size of the chunk that is being filled. */
   get bytes(): number {
-    return sum([...this.columns.values()].map(({ textBytes }) => textBytes + this.allRows * LENGTH_BYTES));
+    return this.textBytes + this.rows * this.columns.size * USUAL_VALUE_BYTES;
   }
 
   /** A field of `extra` stands in for one that `row` lacks, which saves copying the row. */
   append(row: object, extra?: object): void {
-    this.take(row);
-    if (extra) this.take(extra);
-    this.allRows++;
-    if (++this.rows === CHUNK_ROWS) this.drain();
+    this.textBytes += this.fields.fill(this.rows, row);
+    if (extra) this.textBytes += this.extraFields.fill(this.rows, extra);
+    if (++this.rows === CHUNK_ROWS || this.textBytes > CHUNK_BYTES) this.drain();
   }
 
   /** Ends the chunk that is being filled. */
@@ -213,14 +248,7 @@ export class ChunkBuilder {
     const { rows } = this;
     if (rows === 0) return;
     this.rows = 0;
+    this.textBytes = 0;
     this.onChunk({ rows, columns: [...this.columns.values()].map((column) => column.drain(rows)) });
-  }
-
-  private take(fields: object): void {
-    // Most fields are null, and V8 reads them several times faster in a for-in than by the columns' names.
-    for (const name in fields) {
-      const value: unknown = fields[name as keyof typeof fields];
-      if (value !== null && value !== undefined) this.columns.get(name)?.set(this.rows, value);
-    }
   }
 }

@@ -1,6 +1,6 @@
 import { sum } from '../model/collections.js';
 import { channelOfStep, type Step } from '../model/episode.js';
-import { type Chunk, ChunkBuilder, type ColumnSpec } from './columns.js';
+import { type Chunk, ChunkBuilder, type ColumnSpec, weighChunk } from './columns.js';
 
 export const STEP_TABLES = ['step', 'action', 'op'] as const;
 
@@ -15,11 +15,14 @@ export class StepChunker {
   private chunks: StepChunks = { step: [], action: [], op: [] };
   private readonly builders: ByTable<ChunkBuilder>;
   private episodes = 0;
-  private bytesGiven = 0;
+  private chunkBytes = 0;
 
   constructor(columns: StepColumns) {
     const builderOf = (table: keyof StepChunks): ChunkBuilder =>
-      new ChunkBuilder(columns[table], (chunk) => this.chunks[table].push(chunk));
+      new ChunkBuilder(columns[table], (chunk) => {
+        this.chunks[table].push(chunk);
+        this.chunkBytes += weighChunk(chunk);
+      });
     this.builders = { step: builderOf('step'), action: builderOf('action'), op: builderOf('op') };
   }
 
@@ -40,7 +43,7 @@ export class StepChunker {
 
   /** About the size of what `finish` would give. */
   get bytes(): number {
-    return sum(STEP_TABLES.map((table) => this.builders[table].bytes)) - this.bytesGiven;
+    return sum(STEP_TABLES.map((table) => this.builders[table].bytes)) + this.chunkBytes;
   }
 
   /** Gives the episodes away, and starts again. */
@@ -49,7 +52,7 @@ export class StepChunker {
     const { chunks } = this;
     this.chunks = { step: [], action: [], op: [] };
     this.episodes = 0;
-    this.bytesGiven += this.bytes;
+    this.chunkBytes = 0;
     return chunks;
   }
 }

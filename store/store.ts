@@ -13,7 +13,7 @@ import { checkSettingsVersion } from './settings.js';
 import { damaged, Snapshots } from './snapshots.js';
 import { tooNew } from './text-file.js';
 import { Transaction } from './transaction.js';
-import { explainStoreError } from './write-errors.js';
+import { explainStoreError, isOutOfMemory } from './write-errors.js';
 
 /** @internal What the one writer of a store may do. */
 export interface Write {
@@ -90,13 +90,19 @@ export class Store {
     return this.read((database) => database.query<Row>(sql, parameters));
   }
 
-  /** @internal Runs `work` as the store's only writer. All of its changes land, or none. */
+  /**
+   * @internal Runs `work` as the store's only writer. All of its changes land, or none. Where DuckDB runs out of
+   * memory, `work` is run once more, with more of it.
+   */
   async write<Result>(work: (write: Write) => Promise<Result>, onWait?: () => void): Promise<Result> {
+    const write = (): Promise<Result> =>
+      this.writeAlone(work, false).catch((error: unknown) => {
+        if (isOutOfMemory(error)) return this.writeAlone(work, true);
+        throw error;
+      });
     try {
       // A writer must start from the newest data, also within `withSnapshot`.
-      return await this.snapshots.withoutSnapshot(() =>
-        withLock(this.layout.work, 'write', () => this.writeAlone(work), onWait),
-      );
+      return await this.snapshots.withoutSnapshot(() => withLock(this.layout.work, 'write', write, onWait));
     } catch (error) {
       throw explainStoreError(this.folder, error);
     }
@@ -112,7 +118,7 @@ export class Store {
     return version;
   }
 
-  private async writeAlone<Result>(work: (write: Write) => Promise<Result>): Promise<Result> {
+  private async writeAlone<Result>(work: (write: Write) => Promise<Result>, isRoomy: boolean): Promise<Result> {
     await this.version();
     clearDraft(this.layout);
     const registry = readRegistry(this.layout);
@@ -127,7 +133,7 @@ export class Store {
           return begun.transaction;
         },
         transaction: () => {
-          begun.transaction ??= Transaction.begin(this.layout);
+          begun.transaction ??= Transaction.begin(this.layout, isRoomy);
           return begun.transaction;
         },
         discard: async () => {

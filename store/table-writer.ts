@@ -1,12 +1,19 @@
 import { type DuckDBAppender, DuckDBDataChunk, DuckDBListVector, DuckDBVector, listValue } from '@duckdb/node-api';
 import duckdb, { type Vector } from '@duckdb/node-bindings';
-import { type Chunk, ChunkBuilder, type ColumnData, type ColumnSpec } from './columns.js';
+import { CHUNK_ROWS, type Chunk, ChunkBuilder, type ColumnData, type ColumnSpec, weighChunk } from './columns.js';
 import type { Database } from './database.js';
+
+/** DuckDB's appender would hold 204,800 rows of any size, outside its memory limit. */
+const BYTES_PER_FLUSH = 8_000_000;
+/** Of text in one chunk's worth of rows. Twice as much no longer fits into a write's memory. */
+const HEAVY_BYTES = 100_000_000;
 
 /** Appends objects, or chunks that were built elsewhere, to a private table. */
 export class TableWriter {
   private readonly builder: ChunkBuilder;
   private readonly target: DuckDBDataChunk;
+  private unflushedBytes = 0;
+  private latest = { rows: 0, bytes: 0 };
 
   private constructor(
     private readonly appender: DuckDBAppender,
@@ -33,15 +40,34 @@ export class TableWriter {
       fill(duckdb.data_chunk_get_vector(this.target.chunk, index), column, rows);
     }
     this.appender.appendDataChunk(this.target);
+    const bytes = weighChunk({ rows, columns });
+    if (this.latest.rows >= CHUNK_ROWS) this.startWeighing();
+    this.latest = { rows: this.latest.rows + rows, bytes: this.latest.bytes + bytes };
+    this.unflushedBytes += bytes;
+    if (this.unflushedBytes > BYTES_PER_FLUSH) this.flushAppender();
+  }
+
+  /** Whether its latest rows have very long texts. */
+  get isHeavy(): boolean {
+    return this.latest.bytes > HEAVY_BYTES;
+  }
+
+  startWeighing(): void {
+    this.latest = { rows: 0, bytes: 0 };
   }
 
   flush(): void {
     this.builder.drain();
-    this.appender.flushSync();
+    this.flushAppender();
   }
 
   close(): void {
     this.appender.closeSync();
+  }
+
+  private flushAppender(): void {
+    this.unflushedBytes = 0;
+    this.appender.flushSync();
   }
 }
 

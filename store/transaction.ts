@@ -10,10 +10,14 @@ import { flushToDisk } from './text-file.js';
 
 const WRITE_OPTIONS = {
   storage_compatibility_version: 'v1.0.0',
-  // DuckDB keeps all that it has written until it meets this limit. Each thread needs a share of it.
-  memory_limit: '320MB',
   threads: String(Math.min(4, availableParallelism())),
+  // Rows are compressed while the threads read on, and not all at the end.
+  write_buffer_row_group_count: '1',
 };
+/** DuckDB keeps all that it has written until it meets this limit. Each thread needs a share of it. */
+const LEAN = { memory_limit: '320MB' };
+/** For texts too long for that limit. A vacuum would join the row groups that `endHeavyRowGroups` kept apart. */
+const ROOMY = { max_vacuum_tasks: '0' };
 
 /**
  * Changes a copy of the database, which then replaces the original in one rename. DuckDB allows no writer beside
@@ -30,13 +34,13 @@ export class Transaction implements Queryable {
     private readonly database: Database,
   ) {}
 
-  static async begin(layout: Layout): Promise<Transaction> {
-    return Transaction.open(layout, await makeDraft(layout));
+  static async begin(layout: Layout, isRoomy: boolean): Promise<Transaction> {
+    return Transaction.open(layout, await makeDraft(layout), isRoomy);
   }
 
   /** Changes the database itself, which must be a private copy that nobody is reading. */
   static async inPlace(layout: Layout, work: (transaction: Transaction) => Promise<void>): Promise<void> {
-    const transaction = await Transaction.open(layout, layout.database);
+    const transaction = await Transaction.open(layout, layout.database, false);
     try {
       await work(transaction);
       await transaction.commit();
@@ -45,9 +49,9 @@ export class Transaction implements Queryable {
     }
   }
 
-  private static async open(layout: Layout, file: string): Promise<Transaction> {
+  private static async open(layout: Layout, file: string, isRoomy: boolean): Promise<Transaction> {
     const exists = existsSync(file);
-    const database = await Database.open(file, WRITE_OPTIONS);
+    const database = await Database.open(file, { ...WRITE_OPTIONS, ...(isRoomy ? ROOMY : LEAN) });
     try {
       await migrate(database, exists ? await versionOf(database) : 0);
       await database.run('BEGIN');
@@ -80,6 +84,17 @@ export class Transaction implements Queryable {
   run(sql: string, parameters?: Parameters): Promise<void> {
     this.flush();
     return this.database.run(sql, parameters);
+  }
+
+  /**
+   * DuckDB compresses 2,048 rows of a column at once, however long their texts, unless a checkpoint parts them. Nobody
+   * sees a commit to the draft.
+   */
+  async endHeavyRowGroups(): Promise<void> {
+    const writers = [...this.writers.values()];
+    if (!writers.some((writer) => writer.isHeavy)) return;
+    await this.run('SET max_vacuum_tasks = 0; COMMIT; CHECKPOINT; BEGIN');
+    for (const writer of writers) writer.startWeighing();
   }
 
   /** Whoever changes `checked` or `finding` names the first episode that it may be for. */

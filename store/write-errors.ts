@@ -4,6 +4,13 @@ export function isDiskFull(error: unknown): boolean {
   return /ENOSPC|EDQUOT|EFBIG|No space left|quota exceeded|File too large/i.test(messageOf(error));
 }
 
+/** DuckDB says so in these words, under one of several kinds of error. */
+export function isOutOfMemory(error: unknown): boolean {
+  return /Out of Memory Error|(?:failed to (?:pin|allocate)|could not allocate) (?:block|data) of size/i.test(
+    messageOf(error),
+  );
+}
+
 /** The system's or DuckDB's failure to read or write, as opposed to a refusal or a bug of ours. */
 function isDiskError(error: unknown): boolean {
   if (error instanceof TrajscopeError) return false;

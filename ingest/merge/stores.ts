@@ -31,7 +31,10 @@ export function mergeEpisodes(
   others: readonly OtherStore[],
   inspector: MergeInspector,
 ): Promise<{ rows: MergedRun[]; changed: boolean }> {
+  const earlier = others.map(({ conflicts }) => conflicts.length);
   return store.write(async (write) => {
+    // A write may be tried twice.
+    for (const [at, { conflicts }] of others.entries()) conflicts.splice(earlier[at] ?? 0);
     const { registry, ledgers } = write;
     let changed = store.isEmpty;
     const transaction = await write.transaction();
