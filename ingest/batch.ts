@@ -1,17 +1,15 @@
 import { causeOf } from '../files/disk.js';
 import type { LogFiles } from '../files/log-files.js';
 import { MediaReader } from '../files/media.js';
-import { sum } from '../model/collections.js';
 import type { Episode } from '../model/episode.js';
 import type { Verdict } from '../model/finding.js';
 import { LIMITS } from '../model/limits.js';
 import type { Notice } from '../model/notice.js';
 import { count } from '../model/text.js';
-import type { CheckedEpisode } from '../store/episode-writer.js';
+import { EpisodeChunker, type EpisodeChunks, type EpisodeColumns } from '../store/episode-chunks.js';
 import { type Content, describeContent } from '../store/identity/content.js';
 import type { RunRecord } from '../store/run-records.js';
 import { isInShard } from '../store/shard.js';
-import { StepChunker, type StepChunks, type StepColumns } from '../store/step-chunks.js';
 import { type EpisodeDraft, finishEpisode } from './draft.js';
 import { fitScores } from './formats/shared/score-scale.js';
 import type { ChangedSource } from './plan.js';
@@ -23,8 +21,6 @@ export type BatchSource = Pick<ChangedSource, 'source' | 'path' | 'read' | 'job'
 
 /** A batch is handed on in parts of about this size, since a small file may unpack to a large log. */
 const BYTES_PER_PART = 4_000_000;
-/** Beside its steps and its texts. */
-const EPISODE_BYTES = 2000;
 
 /** Some sources of one run. */
 export interface Batch {
@@ -35,12 +31,13 @@ export interface Batch {
 
 export interface BatchTools {
   files: LogFiles;
-  columns: StepColumns;
+  columns: EpisodeColumns;
   /** The episode has only the task facts of its own log: catalogues are merged in later. */
   verdictsOn(episode: Episode): Verdict[];
 }
 
-export interface ReadEpisode extends CheckedEpisode {
+/** What the run's ledger needs of it. */
+export interface ReadEpisode extends Pick<Episode, 'task_id' | 'attempt'> {
   content: Content;
   isStated: boolean;
 }
@@ -55,31 +52,29 @@ export interface ReadSource {
 /** The next few of a batch's sources, as plain data. */
 export interface ReadPart {
   sources: ReadSource[];
-  steps: StepChunks;
+  chunks: EpisodeChunks;
   /** About the memory that it takes. */
   bytes: number;
 }
 
 /** All the work on sources that needs neither the database nor any other batch. A thread keeps one for all its batches. */
 export class BatchReader {
-  private readonly chunker: StepChunker;
+  private readonly chunker: EpisodeChunker;
 
   constructor(private readonly tools: BatchTools) {
-    this.chunker = new StepChunker(tools.columns);
+    this.chunker = new EpisodeChunker(tools.columns);
   }
 
   async *read(batch: Batch): AsyncGenerator<ReadPart> {
     const own = { ...batch, probes: { ...batch.probes } };
     const media = new MediaReader(this.tools.files);
-    let [sources, episodeBytes]: [ReadSource[], number] = [[], 0];
+    let sources: ReadSource[] = [];
     for (const source of batch.sources) {
-      const read = await this.readSource(source, own, media);
-      sources.push(read);
-      episodeBytes += sum(read.episodes.map(weighEpisode));
-      const bytes = episodeBytes + this.chunker.bytes;
+      sources.push(await this.readSource(source, own, media));
+      const { bytes } = this.chunker;
       if (bytes < BYTES_PER_PART && source !== batch.sources.at(-1)) continue;
-      yield { sources, steps: this.chunker.finish(), bytes };
-      [sources, episodeBytes] = [[], 0];
+      yield { sources, chunks: this.chunker.finish(), bytes };
+      sources = [];
     }
   }
 
@@ -96,7 +91,7 @@ export class BatchReader {
     const episodes: ReadEpisode[] = [];
     for (const draft of fitScores(drafts, scoreMax, path, reading)) {
       if (!isKept(draft.task_id)) continue;
-      const whole = finishEpisode(draft, {
+      const episode = finishEpisode(draft, {
         episode_id: 0,
         run,
         run_id,
@@ -104,17 +99,12 @@ export class BatchReader {
         source,
         attempt: draft.attempt ?? 1,
       });
-      await nameTargets(whole, root, media, reading);
-      const { steps, episode_id, ...episode } = whole;
-      this.chunker.addEpisode(steps);
-      const thoughts = steps.map(({ thought }) => thought).filter((thought) => thought !== null);
+      await nameTargets(episode, root, media, reading);
+      const thoughts = episode.steps.map(({ thought }) => thought).filter((thought) => thought !== null);
       const content = describeContent(episode, episode.fingerprint, thoughts);
-      episodes.push({
-        episode: Object.assign(episode, { fingerprint: content.fingerprint, actions_hash: content.actions }),
-        verdicts: this.tools.verdictsOn(whole),
-        content,
-        isStated: draft.attemptStated ?? false,
-      });
+      this.chunker.add(episode, content, this.tools.verdictsOn(episode));
+      const { task_id, attempt } = episode;
+      episodes.push({ task_id, attempt, content, isStated: draft.attemptStated ?? false });
     }
     const onlyTask = findOnlyTask(drafts);
     const notices = reading.notices
@@ -122,15 +112,6 @@ export class BatchReader {
       .filter(({ task_id }) => task_id === null || isKept(task_id));
     return { episodes, notices, probe };
   }
-}
-
-function weighEpisode({ episode }: ReadEpisode): number {
-  let bytes = EPISODE_BYTES;
-  for (const name in episode) {
-    const value: unknown = episode[name as keyof typeof episode];
-    if (typeof value === 'string') bytes += value.length;
-  }
-  return bytes;
 }
 
 function findOnlyTask(drafts: readonly EpisodeDraft[]): string | null {

@@ -50,15 +50,12 @@ export async function loadRuns(
   const batches = runs.flatMap((run) => makeBatches(run, loading.files));
   const [stamps, notices] = [await transaction.table('source'), await transaction.table('notice')];
   const total = sum(plans.map((plan) => plan.toRead.length));
-  const tools = { ...loading, columns: writer.stepColumns };
+  const tools = { ...loading, columns: writer.columns };
   let done = 0;
   if (total > 0) loading.onRead(done, total);
-  for await (const [batch, { sources, steps }] of readInOrder(batches, tools, loading)) {
+  for await (const [batch, { sources, chunks }] of readInOrder(batches, tools, loading)) {
     const { run_id } = batch.record;
-    let nextId = writer.write(
-      sources.flatMap((read) => read.episodes),
-      steps,
-    );
+    let nextId = writer.write(chunks);
     for (const [index, { source, path, stamp }] of batch.sources.entries()) {
       const read = sources[index];
       if (!read) throw new Error(`${path} was not read`);
@@ -90,7 +87,7 @@ function makeBatches({ plan: { record, registered, toRead }, arrivals }: OpenRun
 function listArrivals({ episodes }: ReadSource, source: string, stamp: string, firstId: number): Arrival[] {
   const { reader, files } = parseStamp(stamp);
   const places = new Map<string, number>();
-  return episodes.map(({ episode: { task_id, attempt }, content, isStated }, index) => {
+  return episodes.map(({ task_id, attempt, content, isStated }, index) => {
     const place = (places.get(task_id) ?? 0) + 1;
     places.set(task_id, place);
     return {

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { LogFiles } from '../files/log-files.js';
-import { listTextBuffers } from '../store/step-chunks.js';
+import { listTextBuffers } from '../store/episode-chunks.js';
 import { BatchReader, type BatchTools } from './batch.js';
 import { loadReaders } from './formats/index.js';
 import { unpackOrder } from './orders.js';
@@ -22,7 +22,7 @@ export async function serveOrders(
   for await (const [order] of on(port, 'message')) {
     for await (const part of reader.read(unpackOrder(order))) {
       Atomics.add(unwritten, 0, BigInt(part.bytes));
-      port.postMessage(part, listTextBuffers(part.steps));
+      port.postMessage(part, listTextBuffers(part.chunks));
       for (let ahead = Atomics.load(unwritten, 0); ahead > BYTES_AHEAD; ahead = Atomics.load(unwritten, 0)) {
         Atomics.wait(unwritten, 0, ahead);
       }

@@ -1,6 +1,6 @@
 import type { Verdict } from '../model/finding.js';
 import type { Parameters, Queryable } from './database.js';
-import { writeVerdicts } from './episode-writer.js';
+import { writeVerdicts } from './episode-chunks.js';
 import type { Transaction } from './transaction.js';
 
 /** Keeps the names of plug-ins' formats and detectors apart from the built-in ones, also those of later releases. */

@@ -1,5 +1,5 @@
 import { toWellFormedJson } from '../../model/text.js';
-import { EPISODE_TABLES } from '../episode-writer.js';
+import { EPISODE_TABLES } from '../episode-chunks.js';
 import { IS_PLUGINS } from '../findings.js';
 import { literal } from '../sql-text.js';
 import type { Transaction } from '../transaction.js';

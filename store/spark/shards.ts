@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { TrajscopeError } from '../../model/errors.js';
 import type { Notice } from '../../model/notice.js';
 import type { ColumnSpec } from '../columns.js';
-import { EPISODE_TABLES } from '../episode-writer.js';
+import { EPISODE_TABLES } from '../episode-chunks.js';
 import { withReadOnly } from '../held-file.js';
 import { createLabelsView } from '../labels-view.js';
 import { type Layout, layoutOf } from '../layout.js';

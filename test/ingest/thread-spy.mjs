@@ -2,6 +2,8 @@
 process.on('worker', (worker) => {
   worker.on('message', ({ sources }) => {
     const episodes = sources?.flatMap((source) => source.episodes) ?? [];
-    console.error(`from a thread: ${JSON.stringify(episodes.map(({ episode }) => episode.run))}`);
+    console.error(
+      `from a thread: ${JSON.stringify(episodes.map(({ task_id, content }) => `${task_id} ${content.fingerprint}`))}`,
+    );
   });
 });

@@ -46,7 +46,7 @@ function tablesOf(store) {
   });
 }
 
-/** Ingests with the built command. `parts` has what the threads handed in: the run of each episode. */
+/** Ingests with the built command. `parts` has what the threads handed in: each episode's task and fingerprint. */
 async function ingestSpied(...args) {
   const folder = join(scratch(), 'store');
   const env = { ...process.env, NODE_OPTIONS: `--import ${new URL('thread-spy.mjs', import.meta.url)}` };
@@ -98,16 +98,17 @@ describe('two threads', () => {
     const tables = await tablesOf(threaded.store);
     expect(tables).toEqual(await tablesOf(plain.store));
     for (const rows of tables) expect(rows).not.toEqual([]);
+    expect(threaded.parts.flat()).toHaveLength(tables[0].length);
     expect(plain.parts).toEqual([]);
   });
 
   it.each(NAMES)('read every episode of %s', async (format) => {
     const stored = await threaded.store.query(
-      'SELECT r.run FROM episodes JOIN runs r USING (run_id) WHERE r.format = $format',
+      `SELECT task_id || ' ' || fingerprint AS key FROM private.episode JOIN runs USING (run_id) WHERE format = $format`,
       { format },
     );
     expect(stored).not.toEqual([]);
-    expect(threaded.parts.flat().filter((name) => stored.some(({ run }) => run === name))).toHaveLength(stored.length);
+    expect(threaded.parts.flat()).toEqual(expect.arrayContaining(stored.map(({ key }) => key)));
   });
 });
 
@@ -133,7 +134,7 @@ it('keeps the order where the main thread reads a table between the batches of t
   const paths = ['a', 'b.csv', 'c'].map((name) => join(root, name));
   const { store, parts } = await ingestSpied(...paths, '--threads', '2');
   expect(await tablesOf(store)).toEqual(await tablesOf((await storeOf(paths)).store));
-  expect(parts.flat().sort()).toEqual(['a', 'c']);
+  expect(parts.flat()).toHaveLength((await store.query(`FROM episodes WHERE run <> 'b'`)).length);
 });
 
 const longLog = (at) => jsonLines([{ step_num: 1, action: 'WAIT', response: `${at} `.repeat(2_500_000) }]);
@@ -150,7 +151,7 @@ it.skipIf(availableParallelism() < 2)(
 it('hands in large logs one by one, however small their files are, and goes on when they are written', async () => {
   const root = writeFiles(many(6, (at) => ({ [`run/os/t${at}/traj.jsonl.gz`]: gzipSync(longLog(at)) })));
   const { store, parts } = await ingestSpied(root, '--threads', '1');
-  expect(parts).toEqual(Array(6).fill(['run']));
+  expect(parts.map((part) => part.length)).toEqual(Array(6).fill(1));
   expect(await store.query('SELECT task_id, length(thought) AS length FROM steps ORDER BY ALL')).toEqual(
     [0, 1, 2, 3, 4, 5].map((at) => ({ task_id: `t${at}`, length: 5_000_000 })),
   );
