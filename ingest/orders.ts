@@ -32,12 +32,12 @@ export function unpackOrder({ record, probes, sources }: Order): Batch {
     record,
     probes,
     sources: sources.map(({ job, notices, ...source }) => ({
-      ...source,
       async read(reading) {
         reading.notices.push(...notices);
         await reading.files.reach(entryPath(source.path, '.'));
         return runJob(job, reading);
       },
+      ...source,
     })),
   };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { LogFiles } from '../files/log-files.js';
 import { isInside } from '../files/media.js';
+import { extend } from '../model/collections.js';
 import { UsageError } from '../model/errors.js';
 import { benchmarkName } from '../model/run.js';
 import { count, listOf } from '../model/text.js';
@@ -99,7 +100,7 @@ export async function planRuns(
         shard !== earlierShard || !records.some((earlier) => JSON.stringify(earlier) === JSON.stringify(record)),
       toRead: [...share]
         .filter(([source, { stamp }]) => stamps.get(source) !== stamp)
-        .map(([source, found]) => ({ ...found, source, isNew: !stamps.has(source) })),
+        .map(([source, found]) => extend(found, { source, isNew: !stamps.has(source) })),
       unseen,
       vanished: unseen.filter(hasVanished),
       hasVanished,
@@ -115,12 +116,14 @@ function foundRuns({ results }: Discovery): FoundRun[] {
       const identity = identityOf(source.run);
       const run = runs.get(identity) ?? { draft: tidyRun(source.run), sources: new Map() };
       runs.set(identity, run);
-      run.sources.set(refTo(source.run.root, source.path), {
-        ...source,
-        stamp: `${prefix} ${source.stamp}`,
-        scoreMax: findPendingScoreMax(source.run.format, scan.options.scoreMax),
-        encoding: scan.encoding,
-      });
+      run.sources.set(
+        refTo(source.run.root, source.path),
+        extend(source, {
+          stamp: `${prefix} ${source.stamp}`,
+          scoreMax: findPendingScoreMax(source.run.format, scan.options.scoreMax),
+          encoding: scan.encoding,
+        }),
+      );
     }
   }
   return [...runs.values()];

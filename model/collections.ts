@@ -66,3 +66,14 @@ export function sortedNaturally(texts: readonly string[]): string[] {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/**
+ * As `{ ...base, ...more }`, for objects that are made by the thousand. Node 20 gives each object that adds fields after a
+ * leading spread a hidden class of its own, which takes several times its memory and slows all code that reads it.
+ */
+export function extend<Base extends object, More extends object>(
+  base: Base,
+  more: More,
+): Omit<Base, keyof More> & More {
+  return Object.assign({}, base, more);
+}

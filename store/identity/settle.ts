@@ -1,3 +1,4 @@
+import { extend } from '../../model/collections.js';
 import { type Arrival, addTies, formatTie, isPresent, type KnownEpisode, type Ledger, listTies } from './ledger.js';
 import { pairEpisodes, type Relation } from './pairing.js';
 
@@ -38,7 +39,7 @@ export function settleEpisodes(ledger: Ledger, { arrivals, isOutdated, relation,
     const known = lasting.get(arrival) ?? returning.get(arrival);
     if (known) return Object.assign(known, arrival, known.actions !== arrival.actions && { legacyAttempt: null });
     const attempt = overwritten.get(formatPlace(arrival)) ?? arrival.proposed;
-    const added = { ...arrival, attempt, legacyAttempt: null, changes: [revision] };
+    const added = extend(arrival, { attempt, legacyAttempt: null, changes: [revision] });
     fresh.push(added);
     ledger.episodes.push(added);
     return added;
