@@ -14,7 +14,10 @@ export interface Dimension {
   title: string;
   /** What decides the value. Only a task's dimensions are the same on both sides of a comparison. */
   level: 'task' | 'episode' | 'run';
-  /** The list of the values of the row `e` of `episodesSql`. Null or an empty list is the unknown value. */
+  /**
+   * The list of the values of the row `e` of `episodesSql`. Null or an empty list is the unknown value. Written between
+   * brackets, it must have one item.
+   */
   sql: string;
   /** True when an episode can have several values, so that slices don't add up to the whole. */
   multiple?: boolean;
@@ -66,7 +69,10 @@ export function lookupSql(key: string, values: ReadonlyMap<string | number, read
 
 /** The row's values as JSON texts, which can be compared whatever their type. Never empty. Unless their order is kept, none comes twice. */
 export function valuesSql({ sql }: Dimension, keepOrder = false): string {
-  const texts = `list_transform(${sql}, lambda v: coalesce(to_json(v)::VARCHAR, 'null'))`;
+  const asText = (value: string): string => `coalesce(to_json(${value})::VARCHAR, 'null')`;
+  // Most dimensions have one value, and the functions for lists would take a third of a breakdown's query.
+  if (sql.startsWith('[') && sql.endsWith(']')) return `[${asText(sql.slice(1, -1))}]`;
+  const texts = `list_transform(${sql}, lambda v: ${asText('v')})`;
   return `coalesce(nullif(${keepOrder ? texts : `list_distinct(${texts})`}, []), ['null'])`;
 }
 
