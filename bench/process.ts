@@ -6,7 +6,9 @@ export const CLI = packagePath('dist', 'cli', 'main.js');
 /** Extra certificates are parsed at every start, which would flatter all ratios to a bare start. */
 export const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
+export const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
+
+export const readPeak = (stderr: string): number => Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
 
 export interface Measured {
   seconds: number;
@@ -27,7 +29,7 @@ export function measure(args: readonly string[], withMemory = false): Measured {
     },
   );
   if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
-  const peakMegabytes = Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
+  const peakMegabytes = readPeak(stderr);
   return { seconds: (performance.now() - start) / 1000, output: stdout.trim(), peakMegabytes };
 }
 
