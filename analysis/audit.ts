@@ -7,6 +7,7 @@ import { type AuditItem, labelItems, storedItems } from './audit/items.js';
 import { runItems } from './audit/run-items.js';
 import { loadCatalogues } from './catalogue.js';
 import type { EpisodeSummary } from './episode-summaries.js';
+import { rangesOf } from './ranges.js';
 import type { Denominator, Scope } from './scope.js';
 import type { Basis } from './scoped.js';
 import { basisOf, NO_CATALOGUE } from './scoped.js';
@@ -57,7 +58,7 @@ export interface Audit extends Basis {
 /** Everything missing, odd or unreadable, for each run and with its file. */
 export async function audit(store: Store, scope: Scope = {}): Promise<Audit> {
   const selection = await select(store, { ...scope, denominator: 'tasks' });
-  const coverage = await readCoverage(store);
+  const coverage = await readCoverage(store, await rangesOf(selection));
   const stored = await storedItems(selection, scope);
   const catalogueOf = await loadCatalogues(selection);
   const notices = [...stored, ...(await labelItems(selection))];

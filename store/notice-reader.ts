@@ -9,15 +9,15 @@ export interface StoredNotice extends Notice {
   attempt: number | null;
 }
 
-/** What ingests and detectors reported: all of it, or what comes from one origin. */
-export function readNotices(database: Queryable, origin?: string): Promise<StoredNotice[]> {
-  const own = origin ? `WHERE origin = ${literal(origin)}` : '';
+/** What ingests and detectors reported: all of it, or what comes from one origin, or is of some runs. */
+export function readNotices(database: Queryable, origin?: string, runIds?: readonly string[]): Promise<StoredNotice[]> {
+  const ofRuns = runIds ? `run_id IN (${[...runIds.map(literal), 'NULL']})` : 'true';
+  const own = `(FROM private.notice WHERE ${ofRuns} ${origin ? `AND origin = ${literal(origin)}` : ''})`;
   return database.query(`
     SELECT r.run, n.task_id, e.attempt, n.level, n.code, n.file, n.line, n.message
-    FROM private.notice n LEFT JOIN private.run r USING (run_id)
+    FROM ${own} n LEFT JOIN private.run r USING (run_id)
     LEFT JOIN (
       SELECT run_id, source, task_id, max(attempt) AS attempt FROM private.episode
-      WHERE task_id IN (SELECT task_id FROM private.notice ${own}) GROUP BY ALL
-    ) e ON e.run_id = n.run_id AND e.source = n.source AND e.task_id = n.task_id
-    ${own}`);
+      WHERE ${ofRuns} AND task_id IN (SELECT task_id FROM ${own}) GROUP BY ALL
+    ) e ON e.run_id = n.run_id AND e.source = n.source AND e.task_id = n.task_id`);
 }

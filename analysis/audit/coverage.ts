@@ -1,3 +1,4 @@
+import { OWN_ROWS } from '../../store/own-rows.js';
 import type { Store } from '../../store/store.js';
 import type { EpisodeSummary } from '../episode-summaries.js';
 
@@ -12,20 +13,20 @@ export interface Coverage {
   first_unknown_text: string | null;
 }
 
-/** By episode id. An episode without steps has none. */
-export async function readCoverage(store: Store): Promise<Map<number, Coverage>> {
+/** By episode id, of those that meet the SQL condition. An episode without steps has none. */
+export async function readCoverage(store: Store, ranges: string): Promise<Map<number, Coverage>> {
   const rows = await store.query<Coverage & { episode_id: number }>(`
     SELECT episode_id, s.frames + coalesce(a.frames, 0) AS frames, s.trees + coalesce(a.trees, 0) AS trees, thoughts,
       coalesce(invalid_actions, 0) AS invalid_actions, coalesce(unknown_ops, 0) AS unknown_ops, first_unknown_step,
       first_unknown_text
     FROM (SELECT episode_id, count(frame_seen) AS frames, count(tree_seen) AS trees, count(thought) AS thoughts
-      FROM steps GROUP BY ALL) s
+      FROM ${OWN_ROWS.steps} WHERE ${ranges} GROUP BY ALL) s
     LEFT JOIN (SELECT episode_id, count(coalesce(frame_before, frame_after)) AS frames,
         count(coalesce(tree_before, tree_after)) AS trees, count_if(invalid) AS invalid_actions
-      FROM actions GROUP BY ALL) a USING (episode_id)
+      FROM ${OWN_ROWS.actions} WHERE ${ranges} GROUP BY ALL) a USING (episode_id)
     LEFT JOIN (SELECT episode_id, count(*) AS unknown_ops, min(step) AS first_unknown_step,
         arg_min(left(text, 200), action) AS first_unknown_text
-      FROM ops WHERE kind = 'unknown' GROUP BY ALL) o USING (episode_id)`);
+      FROM ${OWN_ROWS.ops} WHERE ${ranges} AND kind = 'unknown' GROUP BY ALL) o USING (episode_id)`);
   return new Map(rows.map((row) => [row.episode_id, row]));
 }
 

@@ -1,6 +1,7 @@
 import type { StoredNotice } from '../../store/notice-reader.js';
 import { readNotices } from '../../store/notice-reader.js';
 import { labelNotices } from '../labels/labels.js';
+import { listRunIds } from '../ranges.js';
 import type { Scope } from '../scope.js';
 import type { Selection } from '../selection.js';
 import type { System } from '../systems.js';
@@ -13,7 +14,7 @@ function listSeedNames(runs: readonly System[]): Set<string> {
 
 /** What ingests reported of the selected runs and tasks, and of no run when none was chosen. */
 export async function storedItems({ store, runs, entries }: Selection, scope: Scope): Promise<AuditItem[]> {
-  const items = await readNotices(store);
+  const items = await readNotices(store, undefined, scope.runs?.length ? listRunIds({ runs }) : undefined);
   const names = listSeedNames(runs);
   const isNarrowed = Boolean(scope.where?.length || scope.taskList);
   const tasks = new Set(entries.map(({ run, task_id }) => `${run}\n${task_id}`));

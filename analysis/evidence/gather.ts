@@ -7,6 +7,7 @@ import { maskSecrets } from '../../model/secrets.js';
 import { type Task, type TaskGuide, taskKey } from '../../model/task.js';
 import { amongEpisodes, readEpisodes } from '../../store/episode-reader.js';
 import { OWN_ROWS } from '../../store/own-rows.js';
+import { literal } from '../../store/sql-text.js';
 import type { Store } from '../../store/store.js';
 import { refreshFindings } from '../detectors/refresh.js';
 import { listSuspicions } from '../failures/suspects/suspects.js';
@@ -81,7 +82,7 @@ export async function* gatherEvidence(
 
 export async function findClosestPassing(store: Store, id: number): Promise<Passing | null> {
   const [episode] = await readEpisodes(store, [id]);
-  const all = episode && (await readAttempts(store, `task_id IN (${selectTasks([id])})`)).get(taskKey(episode));
+  const all = episode && (await readAttempts(store, `task_id = ${literal(episode.task_id)}`)).get(taskKey(episode));
   if (!episode || !all) return null;
   const ids = listCandidates(episode, all);
   const passes = await readById(store, ids);

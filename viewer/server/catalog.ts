@@ -9,6 +9,7 @@ import { chooseSystems, listSystems, standAlone } from '../../analysis/systems.j
 import { sum } from '../../model/collections.js';
 import type { Value } from '../../model/filter.js';
 import { describeValue } from '../../model/filter.js';
+import { OWN_ROWS } from '../../store/own-rows.js';
 import { describeShards } from '../../store/shard.js';
 import type { Store } from '../../store/store.js';
 
@@ -38,10 +39,10 @@ export async function catalogOf(store: Store, { runs: names, groups, seedsApart 
         one,
         ...(one.saved ? one.seeds.map((seed) => ({ ...standAlone(seed), hidden: true, within: one.name })) : []),
       ]);
-  const scored = await store.query<{ run: string; n: number }>(
-    'SELECT run, count(score) AS n FROM episodes GROUP BY run',
+  const scored = await store.query<{ run_id: string; n: number }>(
+    `SELECT run_id, count(score) AS n FROM ${OWN_ROWS.episodes} GROUP BY run_id`,
   );
-  const scoredIn = new Map(scored.map(({ run, n }) => [run, n]));
+  const scoredIn = new Map(scored.map(({ run_id, n }) => [run_id, n]));
   return {
     notice: [describeOrigin(runs) ?? [], await describeShards(store, all)].flat().join(' ') || null,
     runs: runs.map(({ run, run_id, color, hidden, benchmark, seeds, ...rest }) => ({
@@ -51,7 +52,7 @@ export async function catalogOf(store: Store, { runs: names, groups, seedsApart 
       hidden: hidden && !names,
       benchmark,
       root: seeds.length === 1 ? `/${basename(seeds[0]?.root ?? '')}` : undefined,
-      scored: sum(seeds.map((seed) => scoredIn.get(seed.run) ?? 0)),
+      scored: sum(seeds.map((seed) => scoredIn.get(seed.run_id) ?? 0)),
       seeds: seeds.some((seed) => seed.run !== run) ? seeds.map((seed) => seed.run) : undefined,
       system: 'within' in rest ? String(rest.within) : undefined,
     })),

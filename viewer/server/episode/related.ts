@@ -1,6 +1,7 @@
 import { type EpisodeQuery, findEpisode } from '../../../analysis/episode.js';
 import { findClosestPassing } from '../../../analysis/evidence/gather.js';
 import type { EpisodeRecord } from '../../../model/episode.js';
+import { literal } from '../../../store/sql-text.js';
 import type { Store } from '../../../store/store.js';
 
 type Relative = Pick<EpisodeRecord, 'run' | 'task_id' | 'attempt' | 'score' | 'step_count'>;
@@ -16,14 +17,18 @@ export interface Related {
 
 export async function relatedTo(store: Store, query: EpisodeQuery): Promise<Related> {
   const { id } = await findEpisode(store, query);
+  const [own] = await store.query<Pick<EpisodeRecord, 'run_id' | 'benchmark' | 'task_id' | 'counterpart'>>(
+    `SELECT run_id, benchmark, task_id, counterpart FROM episodes WHERE episode_id = ${id}`,
+  );
+  // As constants, these filter the scan, where a join would first make the view's joins for every episode.
+  const same = (column: keyof NonNullable<typeof own>): string => literal(own?.[column] ?? null);
   const list = (condition: string): Promise<Relative[]> =>
     store.query(
-      `SELECT e.run, e.task_id, e.attempt, e.score, e.step_count
-       FROM episodes e JOIN (FROM episodes WHERE episode_id = ${id}) own ON ${condition} ORDER BY e.run, e.attempt`,
+      `SELECT run, task_id, attempt, score, step_count FROM episodes WHERE ${condition} ORDER BY run, attempt`,
     );
   const [others, [twin = null], passing] = await Promise.all([
-    list(`e.task_id = own.task_id AND e.episode_id <> ${id} AND coalesce(e.benchmark = own.benchmark, true)`),
-    list('e.task_id = own.counterpart AND e.run_id = own.run_id'),
+    list(`task_id = ${same('task_id')} AND episode_id <> ${id} AND coalesce(benchmark = ${same('benchmark')}, true)`),
+    list(`task_id = ${same('counterpart')} AND run_id = ${same('run_id')}`),
     findClosestPassing(store, id),
   ]);
   return { others, twin, passing: passing && { run: passing.run, attempt: passing.attempt } };
