@@ -34,7 +34,7 @@ export type { Finding } from './model/finding.js';
 export type { Notice } from './model/notice.js';
 export type { Channel, Op, OpKind } from './model/op.js';
 export type { Selector } from './model/selector.js';
-export { type RunChange, removeRun } from './store/runs.js';
+export type { RunChange } from './store/runs.js';
 export { openStore, type Store } from './store/store.js';
 export type { SqlOptions, SqlResult } from './store/user-sql.js';
 export type { ServeOptions, Viewer } from './viewer/server/serve.js';

@@ -1,10 +1,11 @@
+import { saveFindings } from '../analysis/detectors/refresh.js';
 import { importLabels as importAny } from '../analysis/labels/import.js';
 import { findStrayOption } from '../analysis/options.js';
 import { sql as sqlAny } from '../analysis/sql.js';
 import { UsageError } from '../model/errors.js';
 import { listOf } from '../model/text.js';
 import { renderFigure as renderAny } from '../reports/render/render.js';
-import { updateRun as updateAny } from '../store/runs.js';
+import { removeRun as removeAny, updateRun as updateAny } from '../store/runs.js';
 import { serve as serveAny } from '../viewer/server/serve.js';
 import { type IngestOptions, ingest as ingestAny } from './ingest.js';
 import { watch as watchAny } from './watch.js';
@@ -58,7 +59,15 @@ export const serve: typeof serveAny = async (store, options) => {
 
 export const updateRun: typeof updateAny = async (store, run, change) => {
   refuseStrays('updateRun', change, { name: true, color: true, hidden: true, displayName: true });
-  return updateAny(store, run, change);
+  const name = await updateAny(store, run, change);
+  if (change.name !== undefined) await saveFindings(store);
+  return name;
+};
+
+export const removeRun: typeof removeAny = async (store, run) => {
+  const name = await removeAny(store, run);
+  await saveFindings(store);
+  return name;
 };
 
 export const importLabels: typeof importAny = async (store, file, options) => {

@@ -1,6 +1,6 @@
 import { verdictsOnActions } from '../analysis/detectors/built-in.js';
 import { recompute } from '../analysis/detectors/recompute.js';
-import { refreshFindings } from '../analysis/detectors/refresh.js';
+import { saveFindings } from '../analysis/detectors/refresh.js';
 import { type Inspector, ingestLogs, type ReadingOptions } from '../ingest/ingest.js';
 import type { Plugin } from '../ingest/plugins/interface.js';
 import type { IngestSummary } from '../ingest/summary.js';
@@ -53,8 +53,8 @@ export async function ingestWithFocus(
   const request = { ...reading, focus, formats: await listPluginFormats(store, plugins) };
   const summary = await ingestLogs(store, paths, request, inspector);
   const warnings = [...summary.warnings, ...(await applyPlugins(store, plugins))];
-  // Else the next question would have to write the findings of the user's detectors, and wait for any later ingest.
-  await refreshFindings(store);
+  // Else each question would compute the findings of the user's detectors for itself.
+  await saveFindings(store);
   if (!frames) return { ...summary, warnings };
   const { checkFrames } = await import('../analysis/detectors/screens/check-frames.js');
   const unread = await checkFrames(store, (done, total) => options.onProgress?.({ phase: 'frames', done, total }));

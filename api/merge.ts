@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { SCREEN_DETECTORS } from '../analysis/detectors/built-in.js';
 import { outdated, recompute } from '../analysis/detectors/recompute.js';
-import { refreshFindings } from '../analysis/detectors/refresh.js';
+import { saveFindings } from '../analysis/detectors/refresh.js';
 import { mergeTaxonomy } from '../analysis/labels/merge-taxonomy.js';
 import type { MergedRun } from '../ingest/merge/runs.js';
 import { mergeEpisodes } from '../ingest/merge/stores.js';
@@ -61,7 +61,7 @@ export async function merge(store: Store, folders: readonly string[]): Promise<M
     verdicts += (records.get('verdicts') ?? 0) + (records.get('skillVerdicts') ?? 0);
     changed ||= [...settings, ...records.values(), labels.added, labels.updated, labels.removed].some(Boolean);
   }
-  if (changed) await refreshFindings(store);
+  if (changed) await saveFindings(store);
   const orphaned = (await locateLabels(store, store.layout)).filter(({ episode_id }) => episode_id === null).length;
   const notes = [
     ...(await describeShards(store, await readRunRecords(store))),

@@ -1,3 +1,4 @@
+import { saveFindings } from '../analysis/detectors/refresh.js';
 import { checkOptions } from '../analysis/options.js';
 import { findSkills } from '../analysis/skills/extract.js';
 import type { PipelineHooks } from '../analysis/themes/asker.js';
@@ -47,4 +48,5 @@ export async function renameSkills(store: Store, names: readonly string[], to: s
 
 async function applySkills(store: Store): Promise<void> {
   await store.write(async (write) => rebuildTasks(await write.transaction()));
+  await saveFindings(store);
 }

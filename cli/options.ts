@@ -32,6 +32,9 @@ export const ENCODING_OPTION = {
   encoding: { type: 'string', requiresArg: true, describe: 'The encoding of files that are not Unicode, such as gbk' },
 } as const;
 
+const NOT_SAVED =
+  'The saved findings are out of date, so they were computed for this answer. `trajscope ingest` saves them.';
+
 /** For a command that gives one answer, which an ingest elsewhere must not change half-way. */
 export function withStore(args: { store: string | undefined }, work: (store: Store) => Promise<void>): Promise<void> {
   const load = (): Promise<unknown> => Promise.all([import('../analysis/scoped.js'), import('./print.js')]);
@@ -49,6 +52,7 @@ export async function withLiveStore(
   const clearProgress = process.stderr.isTTY ? (await import('./progress.js')).showProgress(store) : null;
   try {
     await work(store);
+    if (store.copies.current) (await import('./print.js')).informNotes([NOT_SAVED]);
   } finally {
     clearProgress?.();
     store.close();

@@ -7,6 +7,7 @@ import { stampOf } from './held-file.js';
 import { Ledgers } from './identity/ledgers.js';
 import { type Layout, layoutOf } from './layout.js';
 import { withLock } from './lock.js';
+import { PrivateCopies } from './private-copies.js';
 import { type Registry, readRegistry, writeRegistry } from './registry.js';
 import { MIGRATIONS, versionOf } from './schema/migrations.js';
 import { checkSettingsVersion } from './settings.js';
@@ -40,6 +41,10 @@ export class Store {
   readonly media = new MediaReader();
   /** @internal How many watches of this process write to it. */
   watches = 0;
+  /** @internal */
+  readonly copies: PrivateCopies;
+  /** @internal True from its migration until its findings have been brought up to date too. */
+  isFreshlyMigrated = false;
   private readonly snapshots: Snapshots;
 
   /** @internal */
@@ -47,10 +52,12 @@ export class Store {
     this.layout = layout;
     this.folder = layout.folder;
     this.snapshots = new Snapshots(layout);
+    this.copies = new PrivateCopies(layout, this.snapshots);
   }
 
   /** Releases the database file. */
   close(): void {
+    this.copies.close();
     this.snapshots.release();
   }
 
@@ -72,7 +79,7 @@ export class Store {
 
   /** @internal Hides all writes but its own from `work`, so that all its figures are of the same episodes. */
   withSnapshot<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.snapshots.hold(work);
+    return this.copies.keep(() => this.snapshots.hold(work));
   }
 
   /** @internal Within `withSnapshot`, moves on to the newest data. False if it was there already. */
@@ -82,7 +89,17 @@ export class Store {
 
   /** @internal All queries of `work` see the same data, even if an ingest ends meanwhile. */
   read<Result>(work: (database: Queryable) => Promise<Result>): Promise<Result> {
+    return this.copies.keep(() => (this.copies.current?.snapshots ?? this.snapshots).read(work));
+  }
+
+  /** @internal As `read`, but never of a private copy. */
+  readSaved<Result>(work: (database: Queryable) => Promise<Result>): Promise<Result> {
     return this.snapshots.read(work);
+  }
+
+  /** @internal For a question that opens the database with settings of its own. */
+  withFile<Result>(work: (path: string) => Promise<Result>): Promise<Result> {
+    return this.copies.keep(() => work((this.copies.current ?? this).layout.database));
   }
 
   /** @internal */
@@ -178,7 +195,8 @@ export async function openStore(folder?: string): Promise<Store> {
   try {
     readRegistry(store.layout);
     checkSettingsVersion(store.layout);
-    if ((await store.version()) < MIGRATIONS.length) await store.write(migrateStore);
+    store.isFreshlyMigrated = (await store.version()) < MIGRATIONS.length;
+    if (store.isFreshlyMigrated) await store.write(migrateStore);
   } catch (error) {
     store.close();
     throw error;

@@ -34,7 +34,17 @@ export async function runUserSql(
   diagnosis?: Diagnosis | null,
 ): Promise<SqlResult> {
   await store.query('SELECT 1');
-  return withReadOnly(store.layout.database, { temp_directory: '', memory_limit: '1GB' }, async (database) => {
+  return store.withFile((path) => runOn(path, store, query, options, diagnosis));
+}
+
+function runOn(
+  path: string,
+  store: Store,
+  query: string,
+  options: SqlOptions,
+  diagnosis?: Diagnosis | null,
+): Promise<SqlResult> {
+  return withReadOnly(path, { temp_directory: '', memory_limit: '1GB' }, async (database) => {
     const { maxRows = 100_000, timeoutSeconds = 60 } = options;
     const deadline = Date.now() + timeoutSeconds * 1000;
     // Repeated, since an interrupt between two fetches is forgotten.

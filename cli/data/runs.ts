@@ -9,9 +9,9 @@ async function report(message: string): Promise<void> {
   (await import('../print.js')).inform(message);
 }
 
-/** So that the database is right for those who open it directly. */
-async function refreshFindings(store: Store): Promise<void> {
-  await (await import('../../analysis/detectors/refresh.js')).refreshFindings(store);
+/** So that questions, and those who open the database directly, find them there. */
+async function saveFindings(store: Store): Promise<void> {
+  await (await import('../../analysis/detectors/refresh.js')).saveFindings(store);
 }
 
 const rename = command({
@@ -23,7 +23,7 @@ const rename = command({
     withStore(args, async (store) => {
       const { updateRun } = await import('../../store/runs.js');
       await report(`The run is now named ${await updateRun(store, args.run, { name: args.name })}.`);
-      await refreshFindings(store);
+      await saveFindings(store);
     }),
 });
 
@@ -35,7 +35,7 @@ const remove = command({
     withStore(args, async (store) => {
       const { removeRun } = await import('../../store/runs.js');
       await report(`Removed ${await removeRun(store, args.run)}. Its logs and labels are kept.`);
-      await refreshFindings(store);
+      await saveFindings(store);
     }),
 });
 

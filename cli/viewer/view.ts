@@ -1,3 +1,4 @@
+import { TrajscopeError } from '../../model/errors.js';
 import { count } from '../../model/text.js';
 import type { Store } from '../../store/store.js';
 import { command } from '../command.js';
@@ -25,12 +26,23 @@ export const viewCommand = command({
       const { ingestAloud, ingestIfAny, watchAloud } = await import('../data/ingest-report.js');
       const { paths = [], watch } = args;
       const options = ingestOptionsOf(args);
-      if (paths.length > 0 || options.tasks || !store.isEmpty)
+      const isPlain = paths.length === 0 && !store.isEmpty && Object.values(options).every((one) => one === undefined);
+      if (isPlain && (await isBeingWritten(store))) {
+        (await import('../print.js')).inform('Another trajscope is writing to this store. What it adds will appear.');
+      } else if (paths.length > 0 || options.tasks || !store.isEmpty)
         await (watch ? ingestIfAny : ingestAloud)(store, paths, options);
       await describeStore(store);
       await serveUntilStopped(store, args, watch ? (signal) => watchAloud(store, paths, options, signal) : undefined);
     }),
 });
+
+async function isBeingWritten(store: Store): Promise<boolean> {
+  const busy = new TrajscopeError('The store is being written to.');
+  const giveUp = (): never => {
+    throw busy;
+  };
+  return store.write(async () => false, giveUp).catch((error: unknown) => error === busy || Promise.reject(error));
+}
 
 async function describeStore(store: Store): Promise<void> {
   const { inform } = await import('../print.js');

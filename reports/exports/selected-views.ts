@@ -63,11 +63,13 @@ export async function withSelectedViews<Result>(
 ): Promise<Result> {
   for (;;) {
     const scoped = await resolveScope(store, scope);
-    const done = await withLanes(store.layout.database, spill, async (lanes) => {
-      // An ingest has ended since the scope was resolved, so these files may hold other episodes.
-      if (await store.catchUp()) return null;
-      return { result: await work(lanes, await viewsOf(lanes, scoped, await choose(lanes, scoped)), scoped) };
-    });
+    const done = await store.withFile((path) =>
+      withLanes(path, spill, async (lanes) => {
+        // An ingest has ended since the scope was resolved, so these files may hold other episodes.
+        if (await store.catchUp()) return null;
+        return { result: await work(lanes, await viewsOf(lanes, scoped, await choose(lanes, scoped)), scoped) };
+      }),
+    );
     if (done) return done.result;
   }
 }

@@ -1,6 +1,7 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { type CitedScore, citeBaselines } from '../../analysis/baselines/cite.js';
+import { saveFindings } from '../../analysis/detectors/refresh.js';
 import { listRuns, type RunRow } from '../../analysis/runs.js';
 import { groupRuns, ungroupRuns } from '../../analysis/save-systems.js';
 import type { Scope } from '../../analysis/scope.js';
@@ -57,6 +58,8 @@ export function runRoutes(store: Store): Router {
     })
     .post('/runs', async (request, response) => {
       const { run, ...change } = parsed(CHANGE, request.body);
-      response.json({ run: await updateRun(store, run, change) });
+      const name = await updateRun(store, run, change);
+      if (change.name !== undefined) await saveFindings(store);
+      response.json({ run: name });
     });
 }

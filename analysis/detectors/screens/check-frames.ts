@@ -5,7 +5,7 @@ import { count } from '../../../model/text.js';
 import { readEpisodes } from '../../../store/episode-reader.js';
 import { listUnchecked, type ScreenCheck, saveScreenChecks, type Unchecked } from '../../../store/screen-checks.js';
 import type { Store } from '../../../store/store.js';
-import { refreshFindings } from '../refresh.js';
+import { saveFindings } from '../refresh.js';
 import { dropUserVerdicts } from '../stored.js';
 import { blocked } from './blocked.js';
 import { screenVerdicts } from './inspect.js';
@@ -24,7 +24,7 @@ export async function checkFrames(
   onProgress?: (done: number, total: number) => void,
   saveEveryMs = SAVE_EVERY_MS,
 ): Promise<Notice[]> {
-  await refreshFindings(store);
+  await saveFindings(store);
   const pending = await listUnchecked(store, { frames: offScreen.name, trees: blocked.name });
   const warnings: Notice[] = [];
   let unsaved: ScreenCheck[] = [];
@@ -49,6 +49,7 @@ export async function checkFrames(
     }
   }
   if (unsaved.length > 0) await save(store, unsaved);
+  await saveFindings(store);
   return warnings;
 }
 

@@ -1,7 +1,8 @@
 import { TrajscopeError } from '../../../model/errors.js';
 import { excerpt } from '../../../model/text.js';
 import { stampOf } from '../../../store/held-file.js';
-import type { Store, Write } from '../../../store/store.js';
+import type { Store } from '../../../store/store.js';
+import type { Transaction } from '../../../store/transaction.js';
 import { appendVerdicts, dropUserVerdicts, USER_KEY, USER_ORIGIN } from '../stored.js';
 import { runUserDetector } from './run.js';
 import { readUserDetectors } from './setting.js';
@@ -15,12 +16,14 @@ export function userSignature({ layout }: Store): string | undefined {
   return JSON.stringify([detectors, problems, ...files]);
 }
 
-/** The queries see the database as it was published, which the write lock keeps from changing under them. */
-export async function updateUserFindings(store: Store, write: Write): Promise<void> {
+/** Returns how to save what they found in `store`, which must not change meanwhile. Undefined when there are none. */
+export async function runUserDetectors(
+  store: Store,
+): Promise<((transaction: Transaction) => Promise<void>) | undefined> {
   const signature = userSignature(store);
+  if (signature === undefined) return undefined;
   const { detectors, problems } = readUserDetectors(store.layout);
-  const transaction = await write.transaction();
-  await dropUserVerdicts(transaction);
+  const found: Awaited<ReturnType<typeof runUserDetector>>[] = [];
   for (const detector of detectors) {
     const verdicts = await runUserDetector(store, detector).catch((error: unknown) => {
       if (!(error instanceof TrajscopeError)) throw error;
@@ -29,12 +32,16 @@ export async function updateUserFindings(store: Store, write: Write): Promise<vo
       );
       return [];
     });
-    await appendVerdicts(transaction, verdicts);
+    found.push(verdicts);
   }
   const notice = { origin: USER_ORIGIN, level: 'warning', code: 'bad_detector', file: store.layout.settings };
-  await transaction.append(
-    'notice',
-    problems.map((message) => ({ ...notice, message })),
-  );
-  await transaction.append('detector', [{ detector: USER_KEY, signature }]);
+  return async (transaction) => {
+    await dropUserVerdicts(transaction);
+    for (const verdicts of found) await appendVerdicts(transaction, verdicts);
+    await transaction.append(
+      'notice',
+      problems.map((message) => ({ ...notice, message })),
+    );
+    await transaction.append('detector', [{ detector: USER_KEY, signature }]);
+  };
 }
