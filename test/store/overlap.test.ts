@@ -78,7 +78,7 @@ it('an export selects again when an ingest ends before it has opened the databas
   const open = Database.open;
   let changed = false;
   vi.spyOn(Database, 'open').mockImplementation(async (path, options) => {
-    if (!changed && options.temp_directory?.endsWith('spill')) {
+    if (!changed && options.temp_directory?.includes('spill')) {
       changed = true;
       await rerun();
     }
