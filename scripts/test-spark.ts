@@ -47,6 +47,7 @@ function writeSettings(folder: string): void {
     'spark.sql.shuffle.partitions': 2,
     'spark.sql.adaptive.enabled': false,
     'spark.sql.codegen.wholeStage': false,
+    'spark.sql.codegen.factoryMode': 'NO_CODEGEN',
     'spark.sql.sources.parallelPartitionDiscovery.threshold': 1000,
     // A cluster may have these, and no figure may depend on them.
     'spark.sql.ansi.enabled': false,

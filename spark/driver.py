@@ -7,8 +7,10 @@ standard output. It ends when its input does.
 import glob
 import json
 import os
+import queue
 import subprocess
 import sys
+import threading
 import uuid
 
 # The translated SQL means what DuckDB's does only with these, whatever the cluster's defaults are.
@@ -70,20 +72,29 @@ def query(spark, sql):
 
 
 def serve(answers):
-    def answer(**fields):
-        print(json.dumps(fields), file=answers, flush=True)
-
-    requests = {"describe": describe, "run": run, "load": load, "query": query}
+    """Another thread does the work, so that this one sees at once when trajscope has gone, and stops the job."""
+    handlers = {"describe": describe, "run": run, "load": load, "query": query}
+    requests = queue.SimpleQueue()
     spark = None
-    for line in sys.stdin.buffer:
-        request = json.loads(line)
-        try:
-            spark = spark or start()
-            answer(result=requests[request.pop("do")](spark, **request))
-        except Exception as error:
-            answer(error=f"{type(error).__name__}: {error}")
-    if spark:
-        spark.stop()
+
+    def work():
+        nonlocal spark
+        while True:
+            request = json.loads(requests.get())
+            try:
+                spark = spark or start()
+                answer = {"result": handlers[request.pop("do")](spark, **request)}
+            except Exception as error:
+                answer = {"error": f"{type(error).__name__}: {error}"}
+            print(json.dumps(answer), file=answers, flush=True)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        for line in sys.stdin.buffer:
+            requests.put(line)
+    finally:
+        if spark:
+            spark.stop()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../../files/media.js';
 import type { IngestSummary } from '../../ingest/summary.js';
-import { UsageError } from '../../model/errors.js';
+import { codeOf, messageOf, TrajscopeError, UsageError } from '../../model/errors.js';
 import { count } from '../../model/text.js';
 import { layoutOf } from '../../store/layout.js';
 import { withLock } from '../../store/lock.js';
@@ -50,7 +50,13 @@ export async function ingestOnSpark(spark: Spark, job: SparkJob): Promise<Ingest
       clear();
     }
   };
-  return withLock(beside, 'job', write, () => job.inform(`Waiting for another job to finish writing ${folder}…`));
+  try {
+    return await withLock(beside, 'job', write, () =>
+      job.inform(`Waiting for another job to finish writing ${folder}…`),
+    );
+  } catch (error) {
+    throw codeOf(error) === null ? error : new TrajscopeError(`Cannot write into ${folder}: ${messageOf(error)}.`);
+  }
 }
 
 async function runStages(spark: Spark, job: SparkJob, work: string): Promise<IngestSummary> {
@@ -75,7 +81,7 @@ async function runStages(spark: Spark, job: SparkJob, work: string): Promise<Ing
   if (!first) throw new Error('Spark ran no task');
 
   const outline = join(work, 'outline');
-  const { offsets, summary } = await makeOutline([first, ...others], outline);
+  const { offsets, summary, skipped } = await makeOutline([first, ...others], outline);
   const orders = [first, ...others].map(
     ({ store }, at): ShardOrder => ({
       store,
@@ -98,7 +104,7 @@ async function runStages(spark: Spark, job: SparkJob, work: string): Promise<Ing
     ...summary,
     warnings: joinWarnings([...summary.warnings, ...exported.flatMap(({ warnings }) => warnings)]),
   };
-  writeJsonFile(join(made, SUMMARY_FILE), whole);
+  writeJsonFile(join(made, SUMMARY_FILE), { ...whole, skipped_files: skipped });
   return whole;
 }
 

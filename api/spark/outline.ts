@@ -21,7 +21,7 @@ export interface IngestedShard {
 export async function makeOutline(
   shards: readonly [IngestedShard, ...IngestedShard[]],
   folder: string,
-): Promise<{ offsets: number[]; summary: IngestSummary }> {
+): Promise<{ offsets: number[]; summary: IngestSummary; skipped: string[] }> {
   const [first] = shards;
   const store = await openCopy(first.store, join(folder, 'store'));
   try {
@@ -68,7 +68,8 @@ export async function makeOutline(
           ...ofWhole.filter(({ level }) => level === 'warning'),
         ]),
       };
-      return { offsets: outlined.map(({ offset }) => offset), summary };
+      const skipped = (await readNotices(outline, 'scan')).filter(({ code }) => code === 'skipped').map(describeNotice);
+      return { offsets: outlined.map(({ offset }) => offset), summary, skipped };
     });
   } finally {
     store.close();

@@ -41,6 +41,9 @@ export function checkReplaceable(folder: string): void {
   if (!existsSync(folder)) return;
   if (!statSync(folder).isDirectory())
     throw new TrajscopeError(`Cannot write into ${folder}: it is a file, not a folder.`);
+  if (statSync(folder).dev !== statSync(dirname(folder)).dev) {
+    throw new TrajscopeError(`${folder} is a mount point, which cannot be replaced. Name a folder within it.`);
+  }
   const job = existsSync(join(folder, MANIFEST_FILE)) ? readManifest(folder).job : undefined;
   const isOurs = (name: string): boolean =>
     job !== undefined && ([MANIFEST_FILE, SUMMARY_FILE].includes(name) || name.endsWith(`-${job}.parquet`));

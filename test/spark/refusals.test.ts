@@ -27,6 +27,7 @@ it.each([
   ['ingest logs --spark logs/out', 2, /among the logs/],
   ['ingest logs --spark mine', 1, /has notes\.txt, which no job on Spark wrote/],
   ['ingest logs --spark mine/notes.txt', 1, /it is a file/],
+  ['ingest logs --spark mine/notes.txt/out', 1, /Cannot write into .*ENOTDIR/],
   ['ingest logs --spark out --shards 0', 2, /whole number/],
   ['ingest logs --shards 2', 2, /shards -> spark/],
   ['ingest logs --spark out --shard 1/2', 2, /mutually exclusive/],

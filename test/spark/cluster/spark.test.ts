@@ -62,7 +62,10 @@ describe('the commands', () => {
     expect(stderr).toMatch(/Warning: .*traj\.jsonl:2.*--strict fails on \d+ warnings/s);
     expect(code).toBe(1);
     expect(JSON.parse(stdout)).toEqual(whole.summary);
-    expect(JSON.parse(readFileSync(join(folder, 'ingest.json'), 'utf8'))).toEqual(whole.summary);
+    expect(JSON.parse(readFileSync(join(folder, 'ingest.json'), 'utf8'))).toEqual({
+      ...whole.summary,
+      skipped_files: [expect.stringMatching(/README\.md: skipped/)],
+    });
     await expectSameViews(folder, whole.store);
     const tasks = listTasks();
     expectTwoExecutors(tasks);
@@ -156,7 +159,7 @@ describe('one application', () => {
       ],
       ...["'a' = 'A'", '1 NOT IN (2, NULL)', `'{"a.b": "x"}' ->> '/a.b'`, `'{"a": null}' ->> '/a'`],
     ];
-    const sums = `list(n ORDER BY n), list(n) FILTER (n > 9), any_value(n) IS NULL, count_if(n > 1), count_if(n > 1 AND NULL),
+    const sums = `list(n ORDER BY 0 - n), list(n) FILTER (n > 9), any_value(n) IS NULL, count_if(n > 1), count_if(n > 1 AND NULL),
       arg_min_null(n, coalesce(n, 0)), avg(n)`;
     const rows = '(SELECT unnest([NULL, 2, 1]) AS n)';
     const queries = [
