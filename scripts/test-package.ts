@@ -31,6 +31,12 @@ function tarball(): string {
     files.filter(({ path }) => !needed.test(path)),
     [],
   );
+  // Nothing here starts Spark, so nothing else would miss these.
+  for (const name of ['spark/driver.py', 'dist/spark-task.js'])
+    assert(
+      files.some(({ path }) => path === name),
+      name,
+    );
   return join(folder, filename);
 }
 
