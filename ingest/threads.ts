@@ -91,8 +91,8 @@ class ReadingThread {
 
   constructor(script: string, data: Omit<ThreadData, 'unwritten'>) {
     const workerData: ThreadData = { ...data, unwritten: this.unwritten };
-    // Nearly all that a reader makes is soon garbage, which a large nursery collects for nothing.
-    this.worker = new Worker(script, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } });
+    // Nearly all that a reader makes is soon garbage. A larger nursery would only add to the peak of memory.
+    this.worker = new Worker(script, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 24 } });
     this.answers = on(this.worker, 'message', { close: ['exit'] });
   }
 
