@@ -53,6 +53,7 @@ export async function loadRuns(
   const tools = { ...loading, columns: writer.columns };
   let done = 0;
   if (total > 0) loading.onRead(done, total);
+  await transaction.startAppending();
   for await (const [batch, { sources, chunks }] of readInOrder(batches, tools, loading)) {
     const { run_id } = batch.record;
     let nextId = writer.write(chunks);
@@ -69,8 +70,9 @@ export async function loadRuns(
       for (const notice of read.notices) notices.append(notice, { run_id, source, origin: 'source' });
       loading.onRead(++done, total);
     }
-    await transaction.endHeavyRowGroups();
+    await transaction.makeRoomForTexts();
   }
+  await transaction.endAppending();
   for (const { registered } of plans) registered.probes = bestProbes(registered.probes);
   const changes = new Map<string, Changes>();
   for (const run of runs) {

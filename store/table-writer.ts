@@ -5,8 +5,6 @@ import type { Database } from './database.js';
 
 /** DuckDB's appender would hold 204,800 rows of any size, outside its memory limit. */
 const BYTES_PER_FLUSH = 8_000_000;
-/** Of text in one chunk's worth of rows. Twice as much no longer fits into a write's memory. */
-const HEAVY_BYTES = 100_000_000;
 
 /** Appends objects, or chunks that were built elsewhere, to a private table. */
 export class TableWriter {
@@ -47,9 +45,9 @@ export class TableWriter {
     if (this.unflushedBytes > BYTES_PER_FLUSH) this.flushAppender();
   }
 
-  /** Whether its latest rows have very long texts. */
-  get isHeavy(): boolean {
-    return this.latest.bytes > HEAVY_BYTES;
+  /** Of its latest rows, which are about a full chunk's at most. */
+  get latestBytes(): number {
+    return this.latest.bytes;
   }
 
   startWeighing(): void {

@@ -16,8 +16,11 @@ const WRITE_OPTIONS = {
 };
 /** DuckDB keeps all that it has written until it meets this limit. Each thread needs a share of it. */
 const LEAN = { memory_limit: '320MB' };
-/** For texts too long for that limit. A vacuum would join the row groups that `endHeavyRowGroups` kept apart. */
+/** For texts too long for that limit. A vacuum would join the row groups that `makeRoomForTexts` kept apart. */
 const ROOMY = { max_vacuum_tasks: '0' };
+const APPENDING_LIMIT = '192MB';
+/** Of 2,048 rows: what is safe within the limit for appending, and within the usual one. */
+const [LIGHT_BYTES, HEAVY_BYTES] = [16_000_000, 100_000_000];
 
 /**
  * Changes a copy of the database, which then replaces the original in one rename. DuckDB allows no writer beside
@@ -26,12 +29,14 @@ const ROOMY = { max_vacuum_tasks: '0' };
 export class Transaction implements Queryable {
   private readonly writers = new Map<string, TableWriter>();
   private closed = false;
+  private isAppending = false;
   private firstRechecked = Number.POSITIVE_INFINITY;
 
   private constructor(
     readonly layout: Layout,
     private readonly file: string,
     private readonly database: Database,
+    private readonly isRoomy: boolean,
   ) {}
 
   static async begin(layout: Layout, isRoomy: boolean): Promise<Transaction> {
@@ -61,7 +66,7 @@ export class Transaction implements Queryable {
       database.close();
       throw error;
     }
-    return new Transaction(layout, file, database);
+    return new Transaction(layout, file, database, isRoomy);
   }
 
   /** The writer of a private table. Queries and statements see what it has appended. */
@@ -86,13 +91,26 @@ export class Transaction implements Queryable {
     return this.database.run(sql, parameters);
   }
 
+  /** Appending reads nothing back, so until `endAppending` DuckDB leaves some memory to the threads that read logs. */
+  async startAppending(): Promise<void> {
+    this.isAppending = !this.isRoomy;
+    if (this.isAppending) await this.run(`SET memory_limit = '${APPENDING_LIMIT}'`);
+  }
+
+  async endAppending(): Promise<void> {
+    if (this.isAppending) await this.database.run(`SET memory_limit = '${LEAN.memory_limit}'`);
+    this.isAppending = false;
+  }
+
   /**
    * DuckDB compresses 2,048 rows of a column at once, however long their texts, unless a checkpoint parts them. Nobody
    * sees a commit to the draft.
    */
-  async endHeavyRowGroups(): Promise<void> {
+  async makeRoomForTexts(): Promise<void> {
     const writers = [...this.writers.values()];
-    if (!writers.some((writer) => writer.isHeavy)) return;
+    const bytes = Math.max(...writers.map((writer) => writer.latestBytes));
+    if (bytes > LIGHT_BYTES) await this.endAppending();
+    if (bytes <= HEAVY_BYTES) return;
     await this.run('SET max_vacuum_tasks = 0; COMMIT; CHECKPOINT; BEGIN');
     for (const writer of writers) writer.startWeighing();
   }
