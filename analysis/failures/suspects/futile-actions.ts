@@ -38,6 +38,7 @@ const HIGHEST_PASS_RATE = 0.15;
 /** Of the passes that the same runs get in episodes of like length without the action. */
 const HIGHEST_SHARE_OF_EXPECTED = 0.4;
 const LEVEL = 0.01;
+const EPISODES_PER_READ = 100_000;
 
 /** An infeasible task is passed by giving up, whatever was tried. */
 const JUDGED = `(
@@ -72,6 +73,7 @@ function poissonTail(seen: number, expected: number): number {
   return total;
 }
 
+const nameStratum = ({ run_id, length }: Stratum): string => `${run_id} ${length}`;
 const sizeOf = (strata: readonly Stratum[]): number => sum(strata.map(({ n }) => n));
 const passesIn = (strata: readonly Stratum[]): number => sum(strata.map(({ passes }) => passes));
 const byRun = <One extends Stratum>(strata: readonly One[]): One[][] => [
@@ -80,21 +82,36 @@ const byRun = <One extends Stratum>(strata: readonly One[]): One[][] => [
 /** Above 0 where one run passes so often with an action that it can't be futile. */
 const surplusOf = (run: readonly Stratum[]): number => passesIn(run) - (1 + sizeOf(run) * HIGHEST_PASS_RATE);
 
-/** SQL for the first use of each action that meets `condition` in each of these episodes. */
-function usesSql({ benchmark, strata }: Population, condition: string): string {
-  const first = strata.reduce((least, one) => Math.min(least, one.first), Number.POSITIVE_INFINITY);
-  const range = `episode_id BETWEEN ${first} AND ${strata.reduce((most, one) => Math.max(most, one.last), 0)}`;
+type Span = Pick<Population['strata'][number], 'first' | 'last'>;
+
+function spanOf(strata: readonly Span[]): Span {
+  return strata.reduce((a, b) => ({ first: Math.min(a.first, b.first), last: Math.max(a.last, b.last) }));
+}
+
+/** SQL for the first use of each action that meets `condition` in each of a benchmark's episodes between two ids. */
+function usesSql(benchmark: string | null, { first, last }: Span, condition: string): string {
+  const range = `episode_id BETWEEN ${first} AND ${last}`;
   return `FROM (
       SELECT episode_id, kind, via, detail, min(step) AS step FROM ${ACTIONS} WHERE ${range} AND ${condition} GROUP BY ALL
     ) JOIN (FROM ${JUDGED} WHERE ${range} AND benchmark IS NOT DISTINCT FROM ${literal(benchmark)}) USING (episode_id)`;
 }
 
-function readUsages(store: Store, population: Population, condition: string): Promise<Usage[]> {
-  return store.query(`
-    SELECT kind, via, detail, hash(kind, via, detail)::VARCHAR AS "key", list(struct_pack(run_id, length, n, passes)) AS strata FROM (
-      SELECT kind, via, detail, run_id, length, count(*) AS n, count_if(passed) AS passes
-      ${usesSql(population, condition)} GROUP BY ALL)
-    GROUP BY kind, via, detail`);
+/** A part of the episodes at a time, which bounds the memory of the join. */
+async function readUsages(store: Store, { benchmark, strata }: Population, condition: string): Promise<Usage[]> {
+  const span = spanOf(strata);
+  const parts: Usage[][] = [];
+  for (let first = span.first; first <= span.last; first += EPISODES_PER_READ) {
+    const last = Math.min(span.last, first + EPISODES_PER_READ - 1);
+    const part = await store.query<Usage>(`
+      SELECT kind, via, detail, hash(kind, via, detail)::VARCHAR AS "key", list(struct_pack(run_id, length, n, passes)) AS strata FROM (
+        SELECT kind, via, detail, run_id, length, count(*) AS n, count_if(passed) AS passes
+        ${usesSql(benchmark, { first, last }, condition)} GROUP BY ALL)
+      GROUP BY kind, via, detail`);
+    parts.push(part);
+  }
+  return [...groupBy(parts.flat(), ({ key }) => key).values()].flatMap((same) =>
+    same.slice(0, 1).map((usage) => ({ ...usage, strata: same.flatMap((part) => part.strata) })),
+  );
 }
 
 /** The best run alone clears the common actions, which saves grouping nearly all of the others' ops. */
@@ -112,17 +129,18 @@ async function listCandidates(store: Store, population: Population): Promise<Usa
   return rest.filter(({ kind }) => !NO_ACTIONS.includes(kind));
 }
 
+/** `users` may have a stratum in several parts. */
 function expectedPasses(users: readonly Stratum[], strata: ReadonlyMap<string, Stratum>): number {
   return sum(
-    users.map((own) => {
-      const { n = 0, passes = 0 } = strata.get(`${own.run_id} ${own.length}`) ?? {};
-      return n > own.n ? (own.n * (passes - own.passes)) / (n - own.n) : own.passes;
+    [...groupBy(users, nameStratum)].map(([name, own]) => {
+      const { n = 0, passes = 0 } = strata.get(name) ?? {};
+      return n > sizeOf(own) ? (sizeOf(own) * (passes - passesIn(own))) / (n - sizeOf(own)) : passesIn(own);
     }),
   );
 }
 
 async function findFutile(store: Store, population: Population): Promise<{ action: Action; suspicion: Suspicion }[]> {
-  const strata = new Map(population.strata.map((one) => [`${one.run_id} ${one.length}`, one]));
+  const strata = new Map(population.strata.map((one) => [nameStratum(one), one]));
   const futile = (await listCandidates(store, population)).flatMap(({ strata: users, ...action }) => {
     const [n, passes, runs] = [sizeOf(users), passesIn(users), byRun(users)];
     if (n < FEWEST_TASKS || passes > n * HIGHEST_PASS_RATE || runs.some((run) => surplusOf(run) > 0)) return [];
@@ -139,7 +157,7 @@ async function findFutile(store: Store, population: Population): Promise<{ actio
   if (futile.length === 0) return [];
   const uses = await store.query<{ key: string; episode_id: number; task_id: string; step: number }>(`
     SELECT hash(kind, via, detail)::VARCHAR AS "key", episode_id, task_id, step
-    ${usesSql(population, `"key" IN (${futile.map(({ action }) => `${action.key}::UBIGINT`)})`)}`);
+    ${usesSql(population.benchmark, spanOf(population.strata), `"key" IN (${futile.map(({ action }) => `${action.key}::UBIGINT`)})`)}`);
   const usesOf = groupBy(uses, ({ key }) => key);
   return futile.flatMap(({ action, evidence }) => {
     const own = usesOf.get(action.key) ?? [];
