@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { CLI, measure } from './process.js';
 
 const LINE_CHARS = 60_000_000;
-const LOG_COUNTS = [5, 15];
+const LOG_COUNTS = [15, 30];
 
 function writeLogs(run: string, count: number, isPacked: boolean): void {
   for (let task = 0; task < count; task++) {
@@ -24,7 +24,9 @@ export function measureLongLines(folder: string): [what: string, figure: string]
     LOG_COUNTS.map((count): [string, string] => {
       try {
         writeLogs(join(root, 'run'), count, isPacked);
-        const { peakMegabytes } = measure([CLI, 'ingest', join(root, 'run'), '--store', join(root, 'store')], true);
+        // Each thread holds one log whole, so their number is fixed.
+        const args = ['ingest', join(root, 'run'), '--threads', '2', '--store', join(root, 'store')];
+        const { peakMegabytes } = measure([CLI, ...args], true);
         const logs = `${count} ${isPacked ? 'gzipped ' : ''}logs with a line of ${LINE_CHARS / 1e6}M characters`;
         return [`peak memory for ${logs}`, `${peakMegabytes.toFixed(0)} MB`];
       } finally {
