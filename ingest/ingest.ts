@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { LogFiles } from '../files/log-files.js';
-import { Looks, statOrNull } from '../files/looks.js';
+import { Looks } from '../files/looks.js';
 import { sum } from '../model/collections.js';
 import type { Queryable } from '../store/database.js';
 import { findNextEpisodeId } from '../store/episode-writer.js';
@@ -15,6 +15,7 @@ import { compareLabels } from './label-changes.js';
 import { recallIngest, rememberIngest } from './last-ingest.js';
 import { type Loading, loadRuns } from './load-runs.js';
 import { catalogueChanges, writeCatalogues } from './merge-tasks.js';
+import { pathFrom } from './paths.js';
 import { planRuns, type RunPlan } from './plan.js';
 import { renewedScanNotices } from './scan-notices.js';
 import { isJoinOutdated, joinScores } from './scores/join.js';
@@ -67,7 +68,7 @@ export class OutOfFocusError extends Error {}
 
 /** Only a look at everything can tell a new run from a part of one, or an episode that is new from one that moved. */
 function isOutOfFocus({ recordChanged, vanished, unseen, toRead, record }: RunPlan): boolean {
-  const isGone = (source: string): boolean => statOrNull(join(record.root, source)) === null;
+  const isGone = (source: string): boolean => !existsSync(pathFrom(record.root, source));
   return recordChanged || vanished.length > 0 || (toRead.some(({ isNew }) => isNew) && unseen.some(isGone));
 }
 

@@ -28,9 +28,9 @@ export interface CatalogueChanges {
 
 /** A catalogue file that is gone is dropped only when others beside it remain, or when it was found elsewhere. */
 export async function catalogueChanges(stored: Queryable | null, scans: readonly Scan[]): Promise<CatalogueChanges> {
-  const known = stored ? await readCatalogueStamps(stored) : [];
-  const stamps = new Map(known.map(({ path, stamp }) => [path, stamp]));
   const found = new Map(scans.flatMap((scan) => [...scan.catalogues]));
+  const known = stored && found.size > 0 ? await readCatalogueStamps(stored) : [];
+  const stamps = new Map(known.map(({ path, stamp }) => [path, stamp]));
   const written = [...found]
     .map(([path, entries]) => ({
       path,

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { LogFiles } from '../files/log-files.js';
 import { isInside } from '../files/media.js';
 import { extend } from '../model/collections.js';
@@ -12,7 +11,7 @@ import { nameRun } from '../store/runs.js';
 import { readShards, type Shard } from '../store/shard.js';
 import type { Discovery } from './discover.js';
 import { findPendingScoreMax } from './formats/shared/score-scale.js';
-import { refTo } from './paths.js';
+import { pathFrom, refTo } from './paths.js';
 import { type FoundRun, identityOf, registerRun } from './run-identity.js';
 import { chooseFreeName, tidyRun } from './run-names.js';
 import { pickShare, type SharedSource } from './share.js';
@@ -86,7 +85,7 @@ export async function planRuns(
     const hasVanished = (source: string): boolean =>
       !share.has(source) &&
       !stamps.get(source)?.endsWith(FROM_ELSEWHERE) &&
-      wasLookedFor(discovery, join(record.root, source));
+      wasLookedFor(discovery, pathFrom(record.root, source));
     const earlierShard = shards?.get(registered.id);
     const isSeenWhole = discovery.isRefresh || wasLookedFor(discovery, record.root);
     const shard = registry.shard ?? (isSeenWhole ? undefined : earlierShard);
