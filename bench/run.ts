@@ -5,8 +5,12 @@ import { parseArgs } from 'node:util';
 import { packagePath } from '../store/package-path.js';
 import { writeFrameEpisode } from './frames.js';
 import { generate, runFolder, writeEpisode } from './generate.js';
+import { measureLongLines } from './long-lines.js';
+import { measureManyRuns } from './many-runs.js';
+import { measureMillion } from './million.js';
 import { CLI, hasPandas, measure, measurePython, quantile } from './process.js';
 import { measureViewer } from './viewer.js';
+import { measureWatch } from './watch.js';
 
 const { values } = parseArgs({
   options: {
@@ -16,6 +20,9 @@ const { values } = parseArgs({
     episodes: { type: 'string', default: '10000' },
     repeats: { type: 'string', default: '3' },
     'usual-only': { type: 'boolean' },
+    /** A folder of real OSWorld logs, whose text is searched too. */
+    corpus: { type: 'string' },
+    million: { type: 'boolean' },
   },
 });
 
@@ -34,6 +41,8 @@ function record(what: string, figure: string): void {
   table.set(what, [...(table.get(what) ?? []), figure]);
 }
 
+const describe = (seconds: number, floors: number): string => `${seconds.toFixed(2)} s, ${floors.toFixed(2)} floors`;
+
 /** A shared machine's speed drifts, so each process is set against a yardstick that ran just before it. Medians. */
 function timePairs(times: number, yardstick: () => number, run: () => number): { seconds: number; ratio: number } {
   const pairs = Array.from({ length: times }, () => ({ yardstick: yardstick(), seconds: run() }));
@@ -41,49 +50,85 @@ function timePairs(times: number, yardstick: () => number, run: () => number): {
   return { seconds: median((pair) => pair.seconds), ratio: median((pair) => pair.seconds / pair.yardstick) };
 }
 
+/** Generated logs, and the ways to time trajscope on them. */
+function prepare(root: string, episodes: number, repeats: number, corpus?: string) {
+  const [results, store, extras] = [join(root, 'results'), join(root, 'store'), join(runFolder(root, 0), 'extra')];
+  generate(root, episodes, corpus);
+  rmSync(extras, { recursive: true, force: true });
+  const floorArgs = [packagePath('bench', 'floor.js'), results];
+  const floor = (): number => measure(floorArgs).seconds;
+  return {
+    results,
+    store,
+    extras,
+    floor,
+    /** Reading it also brings the logs into the system's cache. */
+    size: measure(floorArgs).output,
+    time: (...args: string[]): number => measure([CLI, ...args, '--store', store]).seconds,
+    inFloors(what: string, run: () => number): void {
+      const { seconds, ratio } = timePairs(repeats, floor, run);
+      record(what, describe(seconds, ratio));
+    },
+  };
+}
+
 /** Records one size's figures, and returns the heading of their column. */
 async function benchmark(episodes: number, repeats: number): Promise<string> {
   const root = join(values.folder, String(episodes));
-  const [results, store, extras] = [join(root, 'results'), join(root, 'store'), join(runFolder(root, 0), 'extra')];
-  const trajscope = (...args: string[]): string[] => [CLI, ...args, '--store', store];
-  const time = (...args: string[]): number => measure(trajscope(...args)).seconds;
-  generate(root, episodes);
-  rmSync(extras, { recursive: true, force: true });
-
-  const floorArgs = [packagePath('bench', 'floor.js'), results];
-  const heading = `${episodes.toLocaleString('en')} episodes, ${measure(floorArgs).output}`;
-  const floor = (): number => measure(floorArgs).seconds;
-  const inFloors = (what: string, run: () => number): void => {
-    const { seconds, ratio } = timePairs(repeats, floor, run);
-    record(what, `${seconds.toFixed(2)} s, ${ratio.toFixed(2)} floors`);
-  };
-  record('the floor', `${quantile(Array.from({ length: repeats }, floor), 0.5).toFixed(2)} s`);
+  const { results, store, extras, size, floor, time, inFloors } = prepare(root, episodes, repeats);
+  const usualFloor = quantile(Array.from({ length: repeats }, floor), 0.5);
+  record('the floor', `${usualFloor.toFixed(2)} s`);
   if (hasPandas()) inFloors('the pandas script', () => measurePython([packagePath('bench', 'peer.py'), results]));
 
   let peak = 0;
   inFloors('first ingest', () => {
     rmSync(store, { recursive: true, force: true });
-    const { seconds, peakMegabytes } = measure(trajscope('ingest', results), true);
+    const { seconds, peakMegabytes } = measure([CLI, 'ingest', results, '--store', store], true);
     peak = Math.max(peak, peakMegabytes);
     return seconds;
   });
   record('its peak memory', `${peak.toFixed(0)} MB`);
   inFloors('ingest, nothing new', () => time('ingest', results));
+  for (const args of QUESTIONS) inFloors(`\`${args.join(' ')}\``, () => time(...args));
+  if (values.million && episodes === Number(values.episodes)) {
+    million.push(...(await measureMillion(store, join(values.folder, 'million'), repeats)));
+  }
+  inFloors(
+    '`runs rename`',
+    () => (time('runs', 'rename', 'scripted-9', 'other') + time('runs', 'rename', 'other', 'scripted-9')) / 2,
+  );
+  inFloors('`export --to parquet`', () => time('export', '--to', 'parquet', '-o', join(root, 'parquet')));
   let added = 0;
   inFloors('ingest, one new episode', () => {
     writeEpisode(join(extras, `added-${++added}`), added);
     return time('ingest', results);
   });
-  for (const args of QUESTIONS) inFloors(`\`${args.join(' ')}\``, () => time(...args));
-  inFloors('`export --to parquet`', () => time('export', '--to', 'parquet', '-o', join(root, 'parquet')));
+  const pauseSeconds = Math.max(2, usualFloor / 2);
+  const { median, longest } = await measureWatch({ results, store, run: 'scripted-0', app: extras, pauseSeconds });
+  record('one new episode under `view --watch`, until the page shows it', describe(median, median / usualFloor));
+  record('the longest of seven', describe(longest, longest / usualFloor));
 
   time('ingest', await writeFrameEpisode(join(root, 'frames')));
   for (const [what, milliseconds] of Object.entries(await measureViewer(store))) {
     record(`viewer: ${what}`, `${milliseconds.toFixed(0)} ms`);
   }
-  return heading;
+  if (values.corpus !== undefined) {
+    const real = prepare(join(values.folder, `corpus-${episodes}`), episodes, repeats, values.corpus);
+    real.time('ingest', real.results);
+    real.inFloors("`episodes --search settings`, on the corpus's text", () =>
+      real.time('episodes', '--search', 'settings'),
+    );
+  }
+  return `${episodes.toLocaleString('en')} episodes, ${size}`;
 }
 
+function printTable([headings = [], ...rows]: readonly string[][]): void {
+  if (rows.length === 0) return;
+  const lines = [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n${lines.join('\n')}`);
+}
+
+const million: string[][] = [];
 const [usual, repeats] = [Number(values.episodes), Number(values.repeats)];
 const headings = [await benchmark(usual, repeats)];
 if (!values['usual-only']) headings.push(await benchmark(usual * 10, 1));
@@ -94,8 +139,13 @@ const help = timePairs(
 );
 record('`--help`', `${(help.seconds * 1000).toFixed(0)} ms, ${help.ratio.toFixed(1)} bare Node starts`);
 
-console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model.trim()}:\n`);
-const rows = [...table].map(([what, figures]) => [what, ...headings.map((_, at) => figures[at] ?? '')]);
-for (const cells of [['', ...headings], ['---', ...headings.map(() => '---')], ...rows]) {
-  console.log(`| ${cells.join(' | ')} |`);
+console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model.trim()}:`);
+printTable([
+  ['', ...headings],
+  ...[...table].map(([what, figures]) => [what, ...headings.map((_, at) => figures[at] ?? '')]),
+]);
+printTable(million);
+if (!values['usual-only']) {
+  const manyRuns = measureManyRuns(join(values.folder, 'many-runs'), repeats);
+  printTable([['', ''], ...manyRuns, ...measureLongLines(join(values.folder, 'long-lines'))]);
 }
