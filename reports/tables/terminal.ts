@@ -112,7 +112,9 @@ function shrinkNames(columns: readonly Laid[], width: number): void {
 function cut(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   const characters = [...text.slice(0, width * 2)].slice(0, width - 1);
-  while (stringWidth(characters.join('')) > width - 1) characters.pop();
+  const excess = (): number => stringWidth(characters.join('')) - (width - 1);
+  // A character takes two cells at most, so at least half of the excess must go.
+  for (let over = excess(); over > 0 && characters.length > 0; over = excess()) characters.splice(-Math.ceil(over / 2));
   return `${characters.join('')}…`;
 }
 
