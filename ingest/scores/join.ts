@@ -31,7 +31,7 @@ async function planJoin(
   const notices: Notice[] = [];
   for (const table of tables) {
     const own = episodes.filter(({ run_id }) => table.runs.some(({ id }) => id === run_id));
-    const matches = table.rows && matchRows(table.rows, table.runs, own);
+    const matches = table.rows && matchRows(table.rows, table, own);
     for (const episode of own.filter(lacksOwnScore)) {
       const score = matches?.rows.get(episode)?.score ?? null;
       joined.set(episode, matches ? { score, score_file: score === null ? null : table.path } : episode);

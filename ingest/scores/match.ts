@@ -3,7 +3,7 @@ import { withoutArchiveEnding } from '../../files/archive-names.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { ScoredEpisode } from '../../store/joined-scores.js';
 import type { RegisteredRun } from '../../store/registry.js';
-import type { ScoreRow } from './score-tables.js';
+import { formatSystem, type ScoreRow, type ScoreTable } from './score-tables.js';
 
 export type Miss = 'run' | 'task' | 'attempt' | 'severalRuns' | 'severalAttempts' | 'repeated';
 
@@ -17,7 +17,7 @@ export interface Matches {
 /** Finds each row's episode. A row that could mean several gets none. */
 export function matchRows(
   rows: readonly ScoreRow[],
-  runs: readonly RegisteredRun[],
+  { runs, isOfOneSystem }: ScoreTable,
   episodes: readonly ScoredEpisode[],
 ): Matches {
   const matches: Matches = { rows: new Map(), misses: [], byOrder: [] };
@@ -26,10 +26,9 @@ export function matchRows(
   };
   const byTask = groupBy(episodes, ({ run_id, task_id }) => `${run_id}\n${task_id}`);
   const models = new Map(episodes.map(({ run_id, model }) => [run_id, model]));
-  const systems = [...groupBy(rows, ({ run, model }) => `${run}\n${model}`).values()];
   const claims = new Map<ScoredEpisode[], ScoreRow[]>();
-  for (const own of systems) {
-    const meant = own[0] ? findRuns(own[0], runs, models, systems.length === 1) : [];
+  for (const own of groupBy(rows, formatSystem).values()) {
+    const meant = own[0] ? findRuns(own[0], runs, models, isOfOneSystem) : [];
     for (const row of own) {
       const [attempts, ...others] = meant.map(({ id }) => byTask.get(`${id}\n${row.task_id}`)).filter(Boolean);
       if (!attempts) miss([row], meant.length === 0 ? 'run' : 'task');

@@ -21,12 +21,16 @@ export interface ScoreRow extends Pick<EpisodeDraft, 'task_id' | 'score'> {
   attempt: number | null;
 }
 
+export const formatSystem = ({ run, model }: ScoreRow): string => `${run}\n${model}`;
+
 /** A table that `--scores` named, with the runs that it was named for. */
 export interface ScoreTable {
   path: string;
   runs: RegisteredRun[];
   /** Null when it could not be read. */
   rows: ScoreRow[] | null;
+  /** Whether all of its rows name one run and model, also those that are another shard's. */
+  isOfOneSystem: boolean;
   notices: Notice[];
 }
 
@@ -65,7 +69,8 @@ export async function readAssignedTables(registry: Registry, files: LogFiles): P
       return null;
     });
     const share = rows?.filter(({ task_id }) => isInShard(registry.shard, task_id)) ?? null;
-    tables.push({ path: file.path, runs: own, rows: share, notices: reading.notices });
+    const isOfOneSystem = new Set(rows?.map(formatSystem)).size === 1;
+    tables.push({ path: file.path, runs: own, rows: share, isOfOneSystem, notices: reading.notices });
   }
   return tables;
 }

@@ -101,6 +101,21 @@ it('joins shards that were read under other paths, without the logs, and keeps t
   ]);
 });
 
+it("joins no score that one ingest would refuse, though a shard's rows are all of one model", async () => {
+  const root = writeFiles({
+    ...osworldRun(
+      'agent',
+      scores(() => null),
+    ),
+    // The two tasks are in different shards of three.
+    'graded/scores.csv': 'model,task_id,score\nlarge,t0,1\nsmall,t2,1\n',
+  });
+  const request = [join(root, 'agent'), { scores: join(root, 'graded/scores.csv') }];
+  const { store } = await mergeAll(await ingestShards(request[0], 3, request[1]));
+  expect(await select(store, 'SELECT count(score) AS scored FROM episodes')).toEqual([{ scored: 0 }]);
+  expect(await digestViews(store)).toEqual(await digestViews((await storeOf(...request)).store));
+});
+
 it("keeps a shard's store to its share, until it is merged into or asked for all", async () => {
   const root = writeFiles(
     osworldRun(
