@@ -56,12 +56,18 @@ function prepare(root: string, episodes: number, repeats: number, corpus?: strin
   generate(root, episodes, corpus);
   rmSync(extras, { recursive: true, force: true });
   const floorArgs = [packagePath('bench', 'floor.js'), results];
-  const floor = (): number => measure(floorArgs).seconds;
+  const floors: number[] = [];
+  const floor = (): number => {
+    const { seconds } = measure(floorArgs);
+    floors.push(seconds);
+    return seconds;
+  };
   return {
     results,
     store,
     extras,
-    floor,
+    /** The median of those so far. The first may have had to wait for the disk. */
+    findUsualFloor: (): number => quantile(floors, 0.5),
     /** Reading it also brings the logs into the system's cache. */
     size: measure(floorArgs).output,
     time: (...args: string[]): number => measure([CLI, ...args, '--store', store]).seconds,
@@ -75,9 +81,7 @@ function prepare(root: string, episodes: number, repeats: number, corpus?: strin
 /** Records one size's figures, and returns the heading of their column. */
 async function benchmark(episodes: number, repeats: number): Promise<string> {
   const root = join(values.folder, String(episodes));
-  const { results, store, extras, size, floor, time, inFloors } = prepare(root, episodes, repeats);
-  const usualFloor = quantile(Array.from({ length: repeats }, floor), 0.5);
-  record('the floor', `${usualFloor.toFixed(2)} s`);
+  const { results, store, extras, size, findUsualFloor, time, inFloors } = prepare(root, episodes, repeats);
   if (hasPandas()) inFloors('the pandas script', () => measurePython([packagePath('bench', 'peer.py'), results]));
 
   let peak = 0;
@@ -103,6 +107,8 @@ async function benchmark(episodes: number, repeats: number): Promise<string> {
     writeEpisode(join(extras, `added-${++added}`), added);
     return time('ingest', results);
   });
+  const usualFloor = findUsualFloor();
+  record('the floor', `${usualFloor.toFixed(2)} s`);
   const pauseSeconds = Math.max(2, usualFloor / 2);
   const { median, longest } = await measureWatch({ results, store, run: 'scripted-0', app: extras, pauseSeconds });
   record('one new episode under `view --watch`, until the page shows it', describe(median, median / usualFloor));
@@ -146,6 +152,6 @@ printTable([
 ]);
 printTable(million);
 if (!values['usual-only']) {
-  const manyRuns = measureManyRuns(join(values.folder, 'many-runs'), repeats);
-  printTable([['', ''], ...manyRuns, ...measureLongLines(join(values.folder, 'long-lines'))]);
+  printTable([['many runs', ''], ...measureManyRuns(join(values.folder, 'many-runs'), repeats)]);
+  printTable([['long lines', ''], ...measureLongLines(join(values.folder, 'long-lines'))]);
 }

@@ -1,10 +1,12 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { crc32 } from 'node:zlib';
+import { crc32, gunzipSync, gzipSync } from 'node:zlib';
 import { readFileRange } from './disk.js';
 
 /** A few milliseconds' worth, after which a viewer in the same process gets its turn. */
 const LOOKS_PER_TURN = 500;
+/** Kept as lines, those of 100,000 episodes would take 60 MB. */
+const LOOKS_PER_PART = 5000;
 const numbers = new Float64Array(4);
 
 export function statOrNull(path: string): Stats | null {
@@ -36,10 +38,17 @@ function hashListing(path: string): number {
   }
 }
 
+const packLines = (lines: readonly string[]): Buffer => gzipSync(`${lines.join('\0')}\0`, { level: 1 });
+
+export function unpackLines(bytes: Buffer): string[] {
+  return gunzipSync(bytes).toString().split('\0').slice(0, -1);
+}
+
 /** What some work saw of the disk. While the disk would answer the same, the work would come out the same. */
 export class Looks {
   /** Each is L for a listing or S for a file's size and times, the hash of the answer, a space and the path. */
-  readonly lines: string[] = [];
+  private readonly lines: string[] = [];
+  private readonly parts: Buffer[] = [];
 
   stat(path: string): Stats | null {
     const stats = statOrNull(path);
@@ -68,8 +77,14 @@ export class Looks {
     }
   }
 
+  /** All of them, as gzip's parts, and then these texts. A file that is cut short lacks those, or fails a checksum. */
+  pack(texts: readonly string[]): Buffer {
+    return Buffer.concat([...this.parts, packLines([...this.lines, ...texts])]);
+  }
+
   private add(line: string): void {
-    if (line !== this.lines.at(-1)) this.lines.push(line);
+    if (line === this.lines.at(-1)) return;
+    if (this.lines.push(line) === LOOKS_PER_PART) this.parts.push(packLines(this.lines.splice(0)));
   }
 }
 

@@ -1,8 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { type Looks, looksTheSame } from '../files/looks.js';
+import { type Looks, looksTheSame, unpackLines } from '../files/looks.js';
 import { stampOf } from '../store/held-file.js';
 import type { Layout } from '../store/layout.js';
 import { canonical, type Request } from './discover.js';
@@ -31,15 +30,13 @@ const hasPlugins = ({ formats = [] }: Request): boolean => formats.length > 0;
 /** What the ingest would say, where it is certain to find nothing new. Otherwise null. */
 export async function recallIngest(layout: Layout, request: Request): Promise<IngestSummary | null> {
   if (hasPlugins(request)) return null;
-  let parts: string[];
+  let looks: string[];
   try {
-    parts = gunzipSync(readFileSync(locate(layout)))
-      .toString()
-      .split('\0');
+    looks = unpackLines(readFileSync(locate(layout)));
   } catch {
     return null;
   }
-  const [described, summary = '', ...looks] = parts;
+  const [summary = '', described] = looks.splice(-2);
   return described === describeIngest(layout, request) && (await looksTheSame(looks)) ? JSON.parse(summary) : null;
 }
 
@@ -48,11 +45,11 @@ export function rememberIngest(layout: Layout, request: Request, looks: Looks, s
   // What could not be read is tried again, though it has not changed.
   if (hasPlugins(request) || summary.warnings.some(({ code }) => code.startsWith('unreadable_'))) return;
   const rows = summary.rows.map((row) => ({ ...row, added: 0, updated: 0, removed: 0 }));
-  const head = [describeIngest(layout, request), JSON.stringify({ ...summary, rows, changed: false })];
+  const texts = [JSON.stringify({ ...summary, rows, changed: false }), describeIngest(layout, request)];
   try {
     mkdirSync(layout.cache, { recursive: true });
-    writeFileSync(locate(layout), gzipSync(head.concat(looks.lines).join('\0'), { level: 1 }));
+    writeFileSync(locate(layout), looks.pack(texts));
   } catch {
-    // The next ingest only takes longer. A file that was cut short fails its checksum.
+    // The next ingest only takes longer.
   }
 }

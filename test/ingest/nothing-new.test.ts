@@ -2,6 +2,7 @@ import { cpSync, renameSync, rmSync, statSync, symlinkSync, truncateSync, utimes
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { ingest } from '../../api/ingest.js';
+import { Looks, looksTheSame, unpackLines } from '../../files/looks.js';
 import { CHAT_LOGS } from '../../fixtures/chat-logs.js';
 import { WEB_LOGS } from '../../fixtures/web-logs.js';
 import { packagePath } from '../../store/package-path.js';
@@ -97,6 +98,16 @@ it('does not answer for other options, or from a file that was cut short', async
   const before = await ingest(store, ...request);
   truncateSync(memory(store), statSync(memory(store)).size - 5);
   expect(await ingest(store, ...request)).toEqual(before);
+});
+
+it('keeps any number of looks, in order', async () => {
+  const [root, looks] = [scratch(), new Looks()];
+  for (let at = 0; at < 10_000; at++) looks.stat(join(root, `line\n${at}`));
+  const lines = unpackLines(looks.pack(['last']));
+  expect([lines.pop(), lines.length]).toEqual(['last', 10_000]);
+  expect(await looksTheSame(lines)).toBe(true);
+  writeFiles({ 'line\n4999': '' }, root);
+  expect(await looksTheSame(lines)).toBe(false);
 });
 
 it('says of every format what a whole ingest says', async () => {
