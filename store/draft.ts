@@ -87,9 +87,10 @@ async function isUnused(path: string): Promise<boolean> {
 export async function publishDraft(layout: Layout): Promise<void> {
   const isFirst = !existsSync(layout.database);
   if (!isFirst) tryForSpare(() => linkSync(layout.database, nameSpare(layout, layout.database, draftFile(layout))));
-  for (let tries = 1; existsSync(draftFile(layout)); tries++) {
+  for (let tries = 1; ; tries++) {
     try {
       renameSync(draftFile(layout), layout.database);
+      break;
     } catch (error) {
       // Windows refuses to replace an open file. Readers let go of it when they are idle.
       if (!['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '') || tries === RENAME_TRIES) throw error;

@@ -8,6 +8,7 @@ import { sql } from '../../analysis/sql.js';
 import { ingest } from '../../api/ingest.js';
 import { Database } from '../../store/database.js';
 import { copyChangedBlocks } from '../../store/database-blocks.js';
+import { publishDraft } from '../../store/draft.js';
 import { updateRun } from '../../store/runs.js';
 import { cli } from '../support/cli.js';
 import { scratch, writeFiles } from '../support/files.js';
@@ -161,6 +162,11 @@ describe('a file that is still in use is never written to', () => {
     await rename(store, 0, 3);
     expect(fs.readFileSync(backup).equals(before)).toBe(true);
   });
+});
+
+it('fails to publish a draft that was deleted', async () => {
+  const { layout } = await smallStore();
+  await expect(publishDraft(layout)).rejects.toMatchObject({ code: 'ENOENT' });
 });
 
 it('fails a question whose file was changed in spite of its lock', async () => {
