@@ -2,13 +2,13 @@ import { SingleBar } from 'cli-progress';
 import { watchProgress } from '../store/progress.js';
 import type { Store } from '../store/store.js';
 
+export const BAR_STYLE = { clearOnComplete: true, barCompleteChar: '█', barIncompleteChar: '░' };
+
 /** Shows the store's long work as a bar on standard error, which goes when that work is done. The result clears it too. */
 export function showProgress(store: Store, stream: NodeJS.WritableStream = process.stderr): () => void {
   const bar = new SingleBar({
     format: '{title} {bar} {value}/{total}',
-    clearOnComplete: true,
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
+    ...BAR_STYLE,
     linewrap: true,
     stream,
   });

@@ -9,6 +9,7 @@ import { count } from '../../model/text.js';
 import type { Table } from '../../reports/tables/table.js';
 import type { Store } from '../../store/store.js';
 import { inform } from '../print.js';
+import { BAR_STYLE } from '../progress.js';
 
 const MOST_WARNINGS_SHOWN = 25;
 const AUDIT = '`trajscope audit`';
@@ -22,9 +23,7 @@ export async function ingestAloud(
 ): Promise<IngestSummary> {
   const bar = new SingleBar({
     format: '{title} {bar} {value}/{total}, {eta_formatted} left',
-    clearOnComplete: true,
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
+    ...BAR_STYLE,
   });
   let shown: Progress['phase'] | null = null;
   const onProgress = ({ phase, done, total }: Progress): void => {
